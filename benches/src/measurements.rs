@@ -3,12 +3,14 @@
 #![forbid(unsafe_code)]
 
 mod chains;
+mod collector;
 mod ephemerons;
 mod fragmentation;
 mod instructions;
 mod limit;
 mod many_heaps;
 mod owned;
+mod repeat;
 mod scaling;
 mod serial_share;
 
@@ -27,6 +29,7 @@ pub const ALL: &[Measurement] = &[
     serial_share::MEASUREMENT,
     ephemerons::MEASUREMENT,
     instructions::MEASUREMENT,
+    collector::MEASUREMENT,
 ];
 
 pub struct Measurement {

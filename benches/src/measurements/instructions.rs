@@ -1,5 +1,6 @@
 //! What the operations that a program repeats most cost it.
 
+use super::repeat::{REPEATS, repeat};
 use super::{Measurement, Profile};
 use crate::callgrind;
 use anyhow::Result;
@@ -12,9 +13,6 @@ pub const MEASUREMENT: Measurement = Measurement {
     profile: Profile::NoLto,
     run,
 };
-
-/// Few enough that the nodes fit the nursery.
-const REPEATS: u32 = 100_000;
 
 type Case = (&'static str, fn(&Heap));
 
@@ -37,18 +35,6 @@ fn run() -> Result<()> {
     }
     println!("- The loop's own, already subtracted: {:.1}", each(counts[0]));
     Ok(())
-}
-
-/// The count, the input and the result are hidden from the optimizer. So it unrolls no loop, hoists
-/// nothing that depends on the input, and leaves the same overhead for any one-word `T`.
-fn repeat<T: Copy>(input: T, mut operation: impl FnMut(T) -> T) {
-    callgrind::counted(move || {
-        let mut left = REPEATS;
-        while black_box(left) != 0 {
-            black_box(operation(black_box(input)));
-            left -= 1;
-        }
-    });
 }
 
 #[derive(Trace, Default)]
