@@ -15,9 +15,18 @@ const IS_64_BIT: bool = usize::BITS == 64;
 /// Even with 52 or 57 bits, Linux on x86-64 and AArch64 maps nothing higher unless it is asked to. A
 /// higher chunk is refused, and the owner of a higher cell is scanned in every minor collection.
 const ADDRESS_BITS: u32 = if IS_64_BIT { 48 } else { 32 };
+/// On x86-64, illumos and Solaris also map memory in the highest 2^47 bytes. The processor has no
+/// addresses between those and the lowest 2^47, so the low 48 bits still tell any two apart.
+const USES_BOTH_ENDS: bool = cfg!(all(any(target_os = "illumos", target_os = "solaris"), target_arch = "x86_64"));
 const REGION_BITS: u32 = if IS_64_BIT { 28 } else { 24 };
 const REGION_BYTES: usize = 1 << REGION_BITS;
 const REGION_COUNT: usize = 1 << (ADDRESS_BITS - REGION_BITS);
+
+#[cfg(any(target_os = "aix", target_arch = "sparc64"))]
+compile_error!(
+    "Tenure does not support AIX or 64-bit SPARC: they map memory at addresses that need more than 48 bits, \
+     and the write barrier's table covers only 48"
+);
 
 /// The bytes that one word of a bitmap covers.
 pub(super) const BITMAP_SPAN: usize = WORD * usize::BITS as usize;
@@ -63,9 +72,9 @@ impl Region {
         &REGIONS[(address.0 >> REGION_BITS) % REGION_COUNT]
     }
 
-    /// Whether `address` has entries of its own. A higher one shares those of a lower one.
+    /// Whether `address` has entries of its own. Any other shares those of one that has.
     pub(super) fn covers(address: Address) -> bool {
-        address.0 >> REGION_BITS < REGION_COUNT
+        is_covered(address, USES_BOTH_ENDS)
     }
 
     #[inline(always)]
@@ -104,5 +113,28 @@ impl Region {
     pub(super) fn create_all(start: Address, end: Address) -> Option<()> {
         let mut starts = (start.align_down(REGION_BYTES).0..end.0).step_by(REGION_BYTES);
         starts.try_for_each(|start| Self::find_or_create(Address(start)).map(drop))
+    }
+}
+
+#[inline(always)]
+fn is_covered(address: Address, uses_both_ends: bool) -> bool {
+    let bytes_at_the_top = if uses_both_ends { 1 << (ADDRESS_BITS - 1) } else { 0 };
+    address.0.wrapping_add(bytes_at_the_top) >> REGION_BITS < REGION_COUNT
+}
+
+#[cfg(all(test, target_pointer_width = "64"))]
+mod tests {
+    use super::is_covered;
+    use crate::object::Address;
+
+    #[test]
+    fn of_two_addresses_that_share_entries_one_is_covered() {
+        let (high, alias) = (Address(0xffff_fc7f_ef00_0000), Address(0xfc7f_ef00_0000));
+        assert!(is_covered(high, true) && !is_covered(alias, true));
+        assert!(is_covered(alias, false) && !is_covered(high, false));
+        for uses_both_ends in [false, true] {
+            assert!(is_covered(Address(0x7fff_ffff_ffff), uses_both_ends));
+            assert!(!is_covered(Address(0xffff_7fff_ffff_ffff), uses_both_ends));
+        }
     }
 }

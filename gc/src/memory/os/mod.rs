@@ -13,9 +13,10 @@
 //!
 //! No range is empty or spans two mappings, even if they touch. Windows would refuse that.
 
-#[cfg_attr(unix, path = "unix.rs")]
-#[cfg_attr(windows, path = "windows.rs")]
-#[cfg_attr(not(any(unix, windows)), path = "portable.rs")]
+// Emscripten and Miri refuse to unmap a part of a mapping, which `unix.rs` does to align one.
+#[cfg_attr(all(unix, not(any(miri, target_os = "emscripten"))), path = "unix.rs")]
+#[cfg_attr(all(windows, not(miri)), path = "windows.rs")]
+#[cfg_attr(any(miri, target_os = "emscripten", not(any(unix, windows))), path = "portable.rs")]
 mod platform;
 
 pub(super) use platform::{discard, discard_zeroes, map, reclaim, unmap, use_huge_pages};
