@@ -1,7 +1,7 @@
 //! The child process: one workload on one memory manager, or one measurement.
 
+use crate::job::Job;
 use crate::measurements;
-use crate::workloads::Job;
 use anyhow::{Context, Result, bail};
 use std::io::Write;
 

@@ -1,28 +1,5 @@
 //! GCBench, by Ellis, Kovac and Boehm: mutable trees of many lifetimes beside long-lived data.
 
-use super::Workload;
-use crate::managers::{boa_gc, boxed, dumpster, gc, gc_arena, leak, rc, safe_gc, tenure};
-
-pub const WORKLOAD: Workload = Workload {
-    name: "gcbench",
-    expected: "gcbench",
-    size_unit: "repeats",
-    sizes: 1..=u32::MAX,
-    default_size: 5,
-    compared_by_default: true,
-    implementations: &[
-        ("tenure", |n| tenure::enter(|peer| run(peer, n))),
-        ("box", |n| run(leak(boxed::Peer::default()), n)),
-        ("rc", |n| run(leak(rc::Peer::default()), n)),
-        ("gc-arena", |n| run(leak(gc_arena::Peer::incremental()), n)),
-        ("gc-arena-stw", |n| run(leak(gc_arena::Peer::stop_the_world()), n)),
-        ("gc", |n| run(leak(gc::Peer::default()), n)),
-        ("boa_gc", |n| run(leak(boa_gc::Peer::default()), n)),
-        ("dumpster", |n| run(dumpster::start::<dumpster::Peer>(), n)),
-        ("safe-gc", |n| run(leak(safe_gc::Peer::default()), n)),
-    ],
-};
-
 /// How a GCBench tree is built.
 #[derive(Clone, Copy)]
 pub enum Order {
@@ -52,7 +29,7 @@ pub fn new_array() -> Vec<f64> {
 }
 
 /// The original never walks its temporary trees; this walks the first of each batch.
-fn run(peer: &mut impl GcBench, repeats: u32) {
+pub fn run(peer: &mut impl GcBench, repeats: u32) {
     let tree_size = |depth: u32| (2u64 << depth) - 1;
     for _ in 0..repeats {
         println!("stretch 18: {}", peer.construct(Order::BottomUp, 18, true));

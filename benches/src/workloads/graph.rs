@@ -2,29 +2,7 @@
 //!
 //! As in most programs, the edits cluster: they stay in one region for a while, and most edges are short.
 
-use super::Workload;
 use super::random::Random;
-use crate::managers::{boa_gc, dumpster, gc, gc_arena, leak, rc, safe_gc, tenure, with_deep_stack};
-use ::gc_arena::metrics::Pacing;
-
-pub const WORKLOAD: Workload = Workload {
-    name: "graph",
-    expected: "graph",
-    size_unit: "steps",
-    sizes: 1..=u32::MAX,
-    default_size: 1_000_000,
-    compared_by_default: true,
-    implementations: &[
-        ("tenure", |n| tenure::graph::enter(|peer| run(peer, n))),
-        ("rc", |n| run(leak(rc::graph::Peer::default()), n)),
-        ("gc-arena", |n| run(leak(gc_arena::graph::Peer::new(Pacing::DEFAULT)), n)),
-        ("gc-arena-stw", |n| run(leak(gc_arena::graph::Peer::new(Pacing::STOP_THE_WORLD)), n)),
-        ("gc", |n| with_deep_stack(move || run(gc::with_doubling::<gc::graph::Peer>(), n))),
-        ("boa_gc", |n| run(leak(boa_gc::graph::Peer::default()), n)),
-        ("dumpster", |n| run(dumpster::start::<dumpster::graph::Peer>(), n)),
-        ("safe-gc", |n| run(leak(safe_gc::graph::Peer::default()), n)),
-    ],
-};
 
 pub const SLOTS: usize = 1 << 18;
 
@@ -67,7 +45,7 @@ impl Choices {
     }
 }
 
-fn run(peer: &mut impl Graph, steps: u32) {
+pub fn run(peer: &mut impl Graph, steps: u32) {
     let mut random = Random::new();
     // Two or three edges from each node give the five at each node that the steps keep up.
     for slot in 0..SLOTS {

@@ -3,26 +3,9 @@
 //! A tree has no big array that a collector would have to scan in one go. In tenure a node takes
 //! 32 bytes, so depth 22 is 256 MiB.
 
-use super::Workload;
 use crate::figure;
-use crate::managers::{gc_arena, leak, tenure};
 use crate::pauses::Pauses;
 use std::time::Instant;
-
-pub const WORKLOAD: Workload = Workload {
-    name: "latency",
-    expected: "latency",
-    size_unit: "depth",
-    // A smaller tree would end the run before tenure's first collection.
-    sizes: 14..=28,
-    default_size: 22,
-    compared_by_default: false,
-    implementations: &[
-        ("tenure", |n| tenure::latency::enter("", n, |peer| run(peer, n))),
-        ("tenure-2ms", |n| tenure::latency::enter("max-pause=2ms", n, |peer| run(peer, n))),
-        ("gc-arena", |n| run(leak(gc_arena::latency::Peer::new(n)), n)),
-    ],
-};
 
 /// The depth of the subtree that one step replaces: 63 nodes.
 pub const TWIG_DEPTH: u32 = 5;
@@ -65,7 +48,7 @@ impl Turns {
     }
 }
 
-fn run(peer: &mut impl Latency, depth: u32) {
+pub fn run(peer: &mut impl Latency, depth: u32) {
     // Building the tree leaves a debt that is no part of the steady state.
     peer.full_collection();
     let cycles_before = peer.major_cycles();

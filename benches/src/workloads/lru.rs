@@ -2,29 +2,7 @@
 //!
 //! Every hit writes to old objects, and a value dies only when it is overwritten or is the oldest of all.
 
-use super::Workload;
 use super::random::Random;
-use crate::managers::{boa_gc, dumpster, gc, gc_arena, leak, rc, safe_gc, tenure, with_deep_stack};
-use ::gc_arena::metrics::Pacing;
-
-pub const WORKLOAD: Workload = Workload {
-    name: "lru",
-    expected: "lru",
-    size_unit: "requests",
-    sizes: 1..=u32::MAX,
-    default_size: 2_500_000,
-    compared_by_default: true,
-    implementations: &[
-        ("tenure", |n| tenure::lru::enter(|peer| run(peer, n))),
-        ("rc", |n| run(leak(rc::lru::Peer::default()), n)),
-        ("gc-arena", |n| run(leak(gc_arena::lru::Peer::new(Pacing::DEFAULT)), n)),
-        ("gc-arena-stw", |n| run(leak(gc_arena::lru::Peer::new(Pacing::STOP_THE_WORLD)), n)),
-        ("gc", |n| with_deep_stack(move || run(gc::with_doubling::<gc::lru::Peer>(), n))),
-        ("boa_gc", |n| run(leak(boa_gc::lru::Peer::default()), n)),
-        ("dumpster", |n| run(dumpster::start::<dumpster::lru::Peer>(), n)),
-        ("safe-gc", |n| run(leak(safe_gc::lru::Peer::default()), n)),
-    ],
-};
 
 /// The bytes of values that the cache may hold.
 const CAPACITY: usize = 32 << 20;
@@ -52,7 +30,7 @@ pub fn digest(value: &[u8]) -> u64 {
 }
 
 /// One request in ten is a write. The rest are reads, which fill the cache when they miss.
-fn run(peer: &mut impl Lru, requests: u32) {
+pub fn run(peer: &mut impl Lru, requests: u32) {
     let mut random = Random::new();
     let source: Vec<u8> = (0..65 << 10).map(|_| random.bits() as u8).collect();
     let (mut bytes, mut hits, mut evictions, mut checksum) = (0, 0u64, 0u64, 0u64);

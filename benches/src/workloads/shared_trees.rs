@@ -2,22 +2,9 @@
 //!
 //! The stretch tree and the long-lived one are built by the main thread alone.
 
-use super::Workload;
 use super::binary_trees::{self, BinaryTrees};
-use crate::managers::{arc, dumpster_sync, leak, tenure};
+use std::mem::ManuallyDrop;
 use std::thread;
-
-pub const WORKLOAD: Workload = Workload {
-    name: "shared-trees",
-    compared_by_default: false,
-    implementations: &[
-        ("tenure", |n| run(tenure::shared::Peer::default(), n)),
-        ("tenure-1-thread", |n| tenure::enter_with("workers=1", |peer| binary_trees::run(peer, n))),
-        ("arc", |n| run(arc::Peer, n)),
-        ("dumpster-sync", |n| run(dumpster_sync::Peer, n)),
-    ],
-    ..binary_trees::WORKLOAD
-};
 
 /// Trees that any thread could be given.
 pub trait SharedTrees: Sync {
@@ -56,6 +43,7 @@ impl<P: SharedTrees> BinaryTrees for TwoThreads<P> {
     }
 }
 
-fn run(peer: impl SharedTrees + 'static, depth: u32) {
-    binary_trees::run(leak(TwoThreads { peer, kept: None }), depth);
+pub fn run(peer: impl SharedTrees, depth: u32) {
+    // No heap is torn down.
+    binary_trees::run(&mut *ManuallyDrop::new(TwoThreads { peer, kept: None }), depth);
 }

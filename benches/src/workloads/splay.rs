@@ -2,30 +2,8 @@
 //!
 //! A payload lives for thousands of steps, and every step rearranges old nodes.
 
-use super::Workload;
 use super::random::Random;
-use crate::managers::{boa_gc, dumpster, gc, gc_arena, leak, rc, safe_gc, tenure};
-use ::gc_arena::metrics::Pacing;
 use std::fmt::Write;
-
-pub const WORKLOAD: Workload = Workload {
-    name: "splay",
-    expected: "splay",
-    size_unit: "steps",
-    sizes: 1..=u32::MAX,
-    default_size: 130_000,
-    compared_by_default: true,
-    implementations: &[
-        ("tenure", |n| tenure::splay::enter(|peer| run(peer, n))),
-        ("rc", |n| run(leak(rc::splay::Peer::default()), n)),
-        ("gc-arena", |n| run(leak(gc_arena::splay::Peer::new(Pacing::DEFAULT)), n)),
-        ("gc-arena-stw", |n| run(leak(gc_arena::splay::Peer::new(Pacing::STOP_THE_WORLD)), n)),
-        ("gc", |n| run(gc::with_doubling::<gc::splay::Peer>(), n)),
-        ("boa_gc", |n| run(leak(boa_gc::splay::Peer::default()), n)),
-        ("dumpster", |n| run(dumpster::start::<dumpster::splay::Peer>(), n)),
-        ("safe-gc", |n| run(leak(safe_gc::splay::Peer::default()), n)),
-    ],
-};
 
 const NODES: u32 = 8000;
 
@@ -49,7 +27,7 @@ pub fn digest(numbers: &Numbers, text: &str) -> u64 {
     numbers.iter().copied().chain(text.bytes().map(u32::from)).map(u64::from).sum()
 }
 
-fn run(peer: &mut impl Splay, steps: u32) {
+pub fn run(peer: &mut impl Splay, steps: u32) {
     let mut random = Random::new();
     let mut text = String::new();
     let mut checksum = 0u64;

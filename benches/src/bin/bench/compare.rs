@@ -7,7 +7,8 @@ use crate::tenure_options::TenureOptions;
 use crate::{plot, report};
 use anyhow::{Result, ensure};
 use std::path::PathBuf;
-use tenure_benches::workloads::{self, Job, latency};
+use tenure_benches::catalog;
+use tenure_benches::job::Job;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -67,7 +68,7 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 fn times_pauses(job: &Job) -> bool {
-    job.workload.name == latency::WORKLOAD.name
+    job.workload.name == catalog::LATENCY.name
 }
 
 impl Args {
@@ -75,8 +76,8 @@ impl Args {
         if !self.jobs.is_empty() {
             return self.jobs.clone();
         }
-        let defaults = workloads::ALL.iter().filter(|w| w.compared_by_default);
-        defaults.map(|w| w.at_default_size()).collect()
+        let defaults = catalog::ALL.iter().filter(|w| w.compared_by_default);
+        defaults.map(Job::at_default_size).collect()
     }
 }
 

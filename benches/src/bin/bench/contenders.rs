@@ -5,7 +5,8 @@ pub mod rust;
 
 use anyhow::{Result, ensure};
 use std::process::Command;
-use tenure_benches::workloads::{Job, Workload};
+use tenure_benches::catalog::Workload;
+use tenure_benches::job::Job;
 
 /// The contender that every ratio is taken against.
 pub const BASELINE: &str = "tenure";

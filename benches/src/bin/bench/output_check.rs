@@ -3,7 +3,7 @@
 use crate::cargo;
 use anyhow::{Context, Result, bail};
 use std::{fs, io};
-use tenure_benches::workloads::Job;
+use tenure_benches::job::Job;
 
 #[derive(Default)]
 pub struct OutputCheck {
@@ -60,7 +60,7 @@ fn describe(line: Option<&str>) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use tenure_benches::workloads;
+    use tenure_benches::catalog;
 
     fn mismatch(first: &str, second: &str) -> Option<String> {
         let mut check = OutputCheck::default();
@@ -85,8 +85,8 @@ mod tests {
 
     #[test]
     fn at_default_sizes_a_file_judges_even_the_first_run() {
-        for workload in workloads::ALL {
-            let mut check = OutputCheck::for_job(workload.at_default_size()).unwrap();
+        for workload in catalog::ALL {
+            let mut check = OutputCheck::for_job(Job::at_default_size(workload)).unwrap();
             let error = check.check("tenure", "wrong\n").expect_err(workload.name);
             assert!(error.to_string().contains("`expected/"), "{error}");
         }

@@ -7,8 +7,8 @@ use anyhow::{Context, Result};
 use plotters::prelude::*;
 use std::fs;
 use std::path::Path;
+use tenure_benches::job::Job;
 use tenure_benches::pauses::{self, GOAL_MS};
-use tenure_benches::workloads::Job;
 
 /// From Okabe and Ito's palette, which colour-blind readers can tell apart.
 pub const COLORS: [RGBColor; 4] =

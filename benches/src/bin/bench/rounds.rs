@@ -7,7 +7,7 @@ use anyhow::Result;
 use std::num::NonZeroUsize;
 use std::process::Command;
 use std::time::Duration;
-use tenure_benches::workloads::Job;
+use tenure_benches::job::Job;
 
 /// The options of every subcommand that runs rounds.
 #[derive(clap::Args)]

@@ -13,10 +13,11 @@ use crate::rounds::Plan;
 use anyhow::{Result, anyhow, ensure};
 use standing::Column;
 use std::path::PathBuf;
+use tenure_benches::catalog;
+use tenure_benches::job::Job;
 use tenure_benches::measurements::{self, Measurement};
-use tenure_benches::workloads::{self, Job, binary_trees};
 
-const LARGE_TREES: Job = Job { workload: &binary_trees::WORKLOAD, size: 21 };
+const LARGE_TREES: Job = Job { workload: &catalog::BINARY_TREES, size: 21 };
 const AFTER_THROUGHPUT: [&str; 7] = ["pause", "list", "tiny", "scaling", "serial-share", "lox", "instructions"];
 
 #[derive(clap::Args)]
@@ -68,8 +69,8 @@ fn parse_section(text: &str) -> Result<Section> {
 }
 
 fn throughput_jobs() -> Vec<Job> {
-    let defaults = workloads::ALL.iter().filter(|w| w.compared_by_default);
-    let mut jobs: Vec<_> = defaults.map(|w| w.at_default_size()).collect();
+    let defaults = catalog::ALL.iter().filter(|w| w.compared_by_default);
+    let mut jobs: Vec<_> = defaults.map(Job::at_default_size).collect();
     jobs.insert(1, LARGE_TREES);
     jobs
 }

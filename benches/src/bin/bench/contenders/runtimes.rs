@@ -6,7 +6,8 @@ use anyhow::{Context, Result, ensure};
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
-use tenure_benches::workloads::{Job, Workload};
+use tenure_benches::catalog::Workload;
+use tenure_benches::job::Job;
 
 /// A program and its arguments, separated by spaces.
 type Line = &'static str;

@@ -6,7 +6,8 @@ use anyhow::Result;
 use std::path::PathBuf;
 use std::process::Command;
 use std::sync::OnceLock;
-use tenure_benches::workloads::{self, Job, Workload};
+use tenure_benches::catalog::{self, Workload};
+use tenure_benches::job::Job;
 
 /// A binary that holds every workload, on one global allocator.
 pub struct Runner {
@@ -86,7 +87,7 @@ pub fn contenders() -> Vec<Box<dyn Contender>> {
 /// Every manager that implements some workload, in order of first mention.
 fn managers() -> Vec<&'static str> {
     let mut managers = Vec::new();
-    for &(manager, _) in workloads::ALL.iter().flat_map(|w| w.implementations) {
+    for &(manager, _) in catalog::ALL.iter().flat_map(|w| w.implementations) {
         if !managers.contains(&manager) {
             managers.push(manager);
         }

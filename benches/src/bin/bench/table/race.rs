@@ -5,7 +5,7 @@ use crate::contenders::{self, BASELINE};
 use crate::output_check::OutputCheck;
 use crate::rounds::{Plan, Series, State, turn_order};
 use anyhow::Result;
-use tenure_benches::workloads::Job;
+use tenure_benches::job::Job;
 
 /// A setting is dropped if its first run takes this much longer than its peer's best.
 const OUTCLASSED: f64 = 1.25;

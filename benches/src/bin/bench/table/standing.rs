@@ -4,8 +4,8 @@ use super::race::Entrant;
 use crate::child::Finished;
 use crate::rounds::{Series, State};
 use std::iter;
+use tenure_benches::job::Job;
 use tenure_benches::statistics::median;
-use tenure_benches::workloads::Job;
 
 pub struct Column {
     pub job: Job,

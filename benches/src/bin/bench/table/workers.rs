@@ -5,7 +5,7 @@ use crate::output_check::OutputCheck;
 use crate::report;
 use crate::rounds::{self, Plan, Series};
 use anyhow::{Result, ensure};
-use tenure_benches::workloads::Job;
+use tenure_benches::job::Job;
 
 const ONE_WORKER: &str = "tenure-1-worker";
 const ROWS: [&str; 4] = [ONE_WORKER, "tenure-2-workers", "gc-arena", "gc-arena+mimalloc"];
