@@ -1,10 +1,7 @@
 //! Writes the implementations of `Trace` and `Rebind`, and the checks that make them sound.
 //!
-//! Every pattern names all fields, with no `..`, and every check is on a field's real type: an
-//! attribute macro after the derive can still change the item.
-//!
-//! Nothing is taken on trust from the crate's path, which the user chooses. See "Why the crate's
-//! path need not be trusted" in the library's `derive_support`.
+//! Whatever is written here must keep to "Why the macros need not trust their input", in the
+//! library's `derive_support`.
 
 use crate::bounds::{self, Bounds};
 use crate::parse::{Field, Input, Variant};
@@ -40,7 +37,8 @@ pub fn allow_repetition() -> TokenStream {
     quote!(#[allow(deprecated, clippy::trait_duplication_in_bounds, clippy::type_repetition_in_bounds)])
 }
 
-/// The type that has the library's checks. An implementation that uses it also names it in a signature.
+/// The type that has the library's checks. An implementation that uses it also names it in a
+/// signature, and calls it only in angle brackets.
 pub fn support(tenure: &impl ToTokens, span: Span) -> TokenStream {
     quote_spanned!(span=> #tenure::__private::Support)
 }
@@ -67,10 +65,11 @@ fn trace_impl(input: &Input, generics: &Generics) -> TokenStream {
         let counted = bindings(variant, "field").filter(|(field, _)| !field.skipped);
         let terms = counted.map(|(Field { ty, .. }, binding)| {
             let (span, tenure) = locate(input, ty);
-            quote_spanned!(span=> <#ty as #tenure::Trace>::owned_bytes(#binding))
+            quote_spanned!(span=> <#ty as #tenure::Trace>::__owned_bytes_of(#binding))
         });
         quote!(#pattern => 0usize #(.saturating_add(#terms))*,)
     });
+    let no_drop = mentions::can_hold_gc(generics).then(|| quote!(<#support>::has_no_drop::<Self>();));
     quote! {
         #[automatically_derived]
         unsafe impl #params #tenure::Trace for #name #arguments #where_clause {
@@ -89,7 +88,9 @@ fn trace_impl(input: &Input, generics: &Generics) -> TokenStream {
             }
 
             #[inline]
-            fn __check_support(_: #support) {}
+            fn __check_support(_: #support) {
+                #no_drop
+            }
         }
     }
 }
@@ -104,15 +105,14 @@ fn visit(input: &Input, variant: &Variant, field: &Field, binding: &Ident) -> To
     let ty = field.ty;
     let (span, tenure) = locate(input, ty);
     let support = support(&tenure, span);
-    let action = if can_hold_gc(input, field) {
+    if can_hold_gc(input, field) {
         let name = field_name(input, variant, field);
-        quote_spanned!(span=> #support::trace_field(#binding, #name, __tracer))
+        quote_spanned! {span=>
+            <#support>::field_is::<#ty, _>(#binding);
+            <#support>::trace_field(#binding, #name, __tracer);
+        }
     } else {
-        quote_spanned!(span=> #support::field_is_static::<#ty>(#binding))
-    };
-    quote_spanned! {span=>
-        #support::field_is::<#ty, _>(#binding);
-        #action;
+        quote_spanned!(span=> <#support>::field_is_static::<#ty, _>(#binding);)
     }
 }
 
@@ -126,15 +126,15 @@ fn pointer_map(input: &Input, generics: &Generics) -> TokenStream {
     let tenure = &input.crate_path;
     let support = support(tenure, Span::call_site());
     let is_struct = matches!(input.syntax.data, Data::Struct(_));
-    let fields = input.traced_fields().filter(|field| can_hold_gc(input, field));
-    let steps = fields.map(|Field { member, ty, .. }| {
-        let (span, located) = locate(input, ty);
-        let map = quote_spanned!(span=> <#ty as #located::Trace>::POINTERS);
+    let fields = input.variants.iter().flat_map(|variant| variant.fields.iter().map(move |field| (variant, field)));
+    let steps = fields.filter(|(_, field)| can_hold_gc(input, field)).map(|(variant, field)| {
+        let Field { member, ty, .. } = field;
+        let map = field_pointers(input, variant, field);
         if is_struct && !looks_unsized(ty, generics) {
             let offset = quote!(__core::mem::offset_of!(Self, #member));
-            quote!(#support::with_field(__map, #offset, #map))
+            quote!(<#support>::with_field(__map, #offset, #map))
         } else {
-            quote!(#support::with_traced(__map, #map))
+            quote!(<#support>::with_traced(__map, #map))
         }
     });
     quote!({
@@ -142,6 +142,18 @@ fn pointer_map(input: &Input, generics: &Generics) -> TokenStream {
         #(let __map = #steps;)*
         __map
     })
+}
+
+/// The map of the field's type, which a closure that is never called shows to be its real type.
+fn field_pointers(input: &Input, Variant { suffix, .. }: &Variant, Field { member, ty, .. }: &Field) -> TokenStream {
+    let (span, tenure) = locate(input, ty);
+    let support = support(&tenure, span);
+    quote_spanned! {span=>
+        <#support>::field_pointers(<#ty as #tenure::Trace>::__POINTERS_OF, |__this: &mut Self| {
+            let Self #suffix { #member: ref mut __field, .. } = *__this else { <#support>::other_variant() };
+            __field
+        })
+    }
 }
 
 /// An unsized field has no constant offset. A wrong yes only costs the bitmap.
@@ -190,13 +202,12 @@ fn rebind_impl(input: &Input, bounds: &Bounds) -> TokenStream {
             let support = support(&tenure, span);
             if field.skipped {
                 quote_spanned! {span=>
-                    #support::field_is::<#ty, _>(#old_field);
-                    #support::field_is_static::<#ty>(#old_field);
-                    #support::field_is_static(#new_field);
+                    <#support>::field_is_static::<#ty, _>(#old_field);
+                    <#support>::field_is_static::<_, _>(#new_field);
                 }
             } else {
                 let new = syn::Lifetime::new(&new.to_string(), span);
-                quote_spanned!(span=> #support::field_rebinds::<#new, '_, _, _>(#old_field, #new_field);)
+                quote_spanned!(span=> <#support>::field_rebinds::<#new, '_, _, _>(#old_field, #new_field);)
             }
         });
         quote!(#old_pattern => if let #new_pattern = *__new { #(#checks)* })
@@ -216,18 +227,15 @@ fn rebind_impl(input: &Input, bounds: &Bounds) -> TokenStream {
     }
 }
 
-/// Two implementations that conflict if the type has `Drop`. The trait is declared here, as one
-/// from the crate's path could lack the first.
+/// Conflicts with the library's implementation if the type has `Drop`. That of `Trace` demands it.
 fn drop_ban(input: &Input) -> TokenStream {
-    let name = &input.syntax.ident;
+    let (name, tenure) = (&input.syntax.ident, &input.crate_path);
     let (params, arguments, where_clause) = input.syntax.generics.split_for_impl();
     quote! {
-        trait TypeThatCanHoldGcMustNotImplementDrop {}
-
-        impl<T: ?__core::marker::Sized + __core::ops::Drop> TypeThatCanHoldGcMustNotImplementDrop for T {}
-
         #[automatically_derived]
-        impl #params TypeThatCanHoldGcMustNotImplementDrop for #name #arguments #where_clause {}
+        impl #params #tenure::__private::TypeThatCanHoldGcMustNotImplementDrop for #name #arguments #where_clause {
+            type Destructor = ();
+        }
     }
 }
 

@@ -1,4 +1,5 @@
-//! `trace_dyn!`. The library's `dyn_trace` module argues why its `Rebind` is sound.
+//! `trace_dyn!`. The library argues that it is sound in "Why a trait object can be rebound", in
+//! `dyn_trace`, and in "Why the macros need not trust their input", in `derive_support`.
 
 use crate::rebinding::{self, Rebinding, flatten};
 use crate::{expand, validate};
@@ -98,12 +99,12 @@ impl Object {
 
                     #[inline]
                     fn trace(&mut self, __tracer: &mut #tenure::Tracer) {
-                        #support::trace_object::<Self>(self, __tracer);
+                        <#support>::trace_object::<Self>(self, __tracer);
                     }
 
                     #[inline]
                     fn owned_bytes(&self) -> #tenure::__private::Bytes {
-                        #support::object_owned_bytes::<Self>(self)
+                        <#support>::object_owned_bytes::<Self>(self)
                     }
 
                     #[inline]
@@ -115,7 +116,7 @@ impl Object {
 
                     #[inline]
                     fn __check_fields(_: #support, _: &mut Self, _: &mut #output) {
-                        #(#support::rebinds_wholly::<#rebound>();)*
+                        #(<#support>::rebinds_wholly::<#rebound>();)*
                     }
                 }
             };

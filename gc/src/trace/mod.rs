@@ -195,6 +195,17 @@ pub unsafe trait Trace {
         0
     }
 
+    /// `POINTERS` with the type that it is of, which the derive compares with a field's real type.
+    #[doc(hidden)]
+    const __POINTERS_OF: __private::PointersOf<Self> = __private::PointersOf::new(Self::POINTERS);
+
+    /// `owned_bytes` of a field that is this very type, and does not just coerce to it.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __owned_bytes_of<Real: ?Sized + __private::Is<Self>>(field: &Real) -> usize {
+        Self::owned_bytes(Real::as_expected(field))
+    }
+
     /// Never called: by its signature, the derive proves that its checks are this crate's.
     #[doc(hidden)]
     fn __check_support(_: __private::Support) {}

@@ -7,8 +7,8 @@ mod imitation {
         pub use tenure::__private::*;
         pub struct Support;
         impl Support {
-            pub fn field_is<Seen, Real>(_: &mut Real) {}
-            pub fn field_is_static<T>(_: &mut T) {}
+            pub fn field_is_static<Seen, Real: Is<Seen>>(_: &mut Real) {}
+            pub fn has_no_drop<T>() {}
         }
     }
 }

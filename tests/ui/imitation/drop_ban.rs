@@ -9,7 +9,9 @@ mod imitation {
     pub use tenure::*;
     pub mod __private {
         pub use tenure::__private::*;
-        pub trait TypeThatCanHoldGcMustNotImplementDrop {}
+        pub trait TypeThatCanHoldGcMustNotImplementDrop {
+            type Destructor;
+        }
     }
 }
 #[derive(Trace)]

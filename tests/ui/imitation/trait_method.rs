@@ -2,7 +2,7 @@
 #![forbid(unsafe_code)]
 use tenure::*;
 trait Lenient {
-    fn field_is_static<T>(_: &mut T) {}
+    fn field_is_static<Seen, Real: __private::Is<Seen>>(_: &mut Real) {}
 }
 impl Lenient for __private::Support {}
 #[derive(Trace)]
