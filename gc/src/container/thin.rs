@@ -118,9 +118,20 @@ impl<'gc, T: ?Sized + Sequence> Gc<'gc, Thin<T>> {
     /// ```
     #[inline(always)]
     pub fn wide(this: Self) -> Gc<'gc, T> {
-        // SAFETY: it is the same object.
-        unsafe { Gc::from_ptr(ptr::from_ref::<T>(&this).cast_mut()) }
+        // SAFETY: only `Gc::thin` makes such a pointer, from an object that is a `T` with a length.
+        unsafe { Gc::from_ptr(content(Self::object(this))) }
     }
+}
+
+/// Points to an object's content with its mapping's provenance. That of a reference would end at
+/// the content's bounds, and allow no writes.
+///
+/// # Safety
+/// The object is a `T` with a length.
+#[inline(always)]
+unsafe fn content<T: ?Sized + Sequence>(object: Object) -> *mut T {
+    // SAFETY: the caller's promise.
+    T::from_parts(object.address().as_ptr(), unsafe { object.stored_len() })
 }
 
 impl<T: ?Sized + Sequence> Deref for Thin<T> {
@@ -129,11 +140,8 @@ impl<T: ?Sized + Sequence> Deref for Thin<T> {
     #[inline(always)]
     fn deref(&self) -> &T {
         // SAFETY: only `Gc::thin` makes a pointer to a `Thin`, so `self` is the payload of an object
-        // that is a `T` with a length. It is read through its mapping's provenance, not that of `self`.
-        unsafe {
-            let object = Object::at(Address::of(self));
-            &*T::from_parts(object.address().as_ptr(), object.stored_len())
-        }
+        // that is a `T` with a length.
+        unsafe { &*content(Object::at(Address::of(self))) }
     }
 }
 

@@ -4,14 +4,14 @@ use crate::{
     Gc, Mode, Mutator, OutOfMemory, PointerMap, Rebind, Trace, Tracer,
     object::{Inbox, Link, Role},
 };
-use std::{cell::UnsafeCell, marker::PhantomData, ptr::NonNull};
+use std::{cell::UnsafeCell, marker::PhantomData};
 
 /// An object that refers weakly to a `K`, and may hold a `V`.
 #[repr(C)]
 pub(crate) struct Entry<'gc, K: ?Sized, V> {
     pub(crate) link: Link,
     /// Where the key once was. Only its length or vtable is still good.
-    original: NonNull<K>,
+    original: *const K,
     pointers: PhantomData<(Gc<'gc, K>, Gc<'gc, V>)>,
 }
 
@@ -26,14 +26,14 @@ impl<'gc, K: ?Sized, V> Entry<'gc, K, V> {
         let (inbox, hash) = filed.unzip();
         let link = Link::new(role, Gc::object(key), value.map(Gc::object), inbox.map(Gc::object), hash.unwrap_or(0));
         // SAFETY: an entry holds only pointers to objects that were admitted, and its cells follow the link's rule.
-        unsafe { mc.try_alloc_unchecked(Self { link, original: NonNull::from(&*key), pointers: PhantomData }) }
+        unsafe { mc.try_alloc_unchecked(Self { link, original: Gc::as_ptr(key), pointers: PhantomData }) }
     }
 
     /// The key, unless the entry is cleared.
     #[inline]
     pub(crate) fn key(&self) -> Option<Gc<'gc, K>> {
         // SAFETY: the collector keeps the link on the key or clears it, and `original` pointed to that object.
-        self.link.key.get().map(|key| unsafe { Gc::moved_to(Gc::from_ptr(self.original.as_ptr()), key) })
+        self.link.key.get().map(|key| unsafe { Gc::moved_to(Gc::from_ptr(self.original.cast_mut()), key) })
     }
 
     #[inline]
