@@ -10,5 +10,6 @@ mod leaves;
 mod lints;
 mod moving;
 mod objects;
+mod offsets;
 mod owned_bytes;
 mod shapes;
