@@ -1,5 +1,6 @@
-//! One module per memory manager, with a file for each workload. They repeat each other so that they can be read side
-//! by side.
+//! One module per memory manager, which implements the workloads' traits.
+//!
+//! Those whose pointer is used as `Rc` is share the bodies in [`like_rc`]. The others have a file for each workload.
 
 pub mod arc;
 pub mod boa_gc;

@@ -1,22 +1,19 @@
 //! `boa_gc`: mark and sweep, with roots found from reference counts.
-//!
-//! GCBench's array is a plain `Vec` outside the collected heap.
 
-mod churn;
-mod gcbench;
-pub mod graph;
-pub mod lru;
-pub mod splay;
-mod trees;
+use super::like_rc;
+use crate::workloads::pause::Pause;
+use boa_gc::{Finalize, Gc, GcRefCell, Trace};
+use std::cell::Cell;
 
-use boa_gc::Gc;
-use churn::Link;
-use gcbench::Node;
-use trees::Tree;
+like_rc::trees::objects! { #[derive(Trace, Finalize)] Gc }
+like_rc::gcbench::objects! { #[derive(Trace, Finalize)] Gc, GcRefCell }
+like_rc::churn::objects! { #[derive(Trace, Finalize)] Gc, GcRefCell }
+like_rc::splay::objects! { #[derive(Trace, Finalize)] Gc, [Cell<Option<Gc<Node>>>; 2] }
+like_rc::graph::objects! { #[derive(Trace, Finalize)] Gc, GcRefCell }
+like_rc::lru::objects! { #[derive(Trace, Finalize)] Gc, Cell, #[unsafe_ignore_trace] value }
 
-#[derive(Default)]
-pub struct Peer {
-    tree: Option<Gc<Tree>>,
-    data: Option<(Gc<Node>, Vec<f64>)>,
-    table: Vec<Gc<Link>>,
+impl Pause for trees::Peer {
+    fn full_collection(&mut self) {
+        boa_gc::force_collect();
+    }
 }

@@ -1,16 +1,9 @@
 //! `Box`. Rings cannot be owned, so they use raw pointers and are freed by hand.
 
-mod churn;
-mod gcbench;
-mod trees;
+pub mod churn;
+pub mod gcbench;
 
-use churn::Ring;
-use gcbench::Node;
-use trees::Tree;
+use super::like_rc;
+use std::boxed::Box;
 
-#[derive(Default)]
-pub struct Peer {
-    tree: Option<Box<Tree>>,
-    data: Option<(Box<Node>, Vec<f64>)>,
-    table: Vec<Ring>,
-}
+like_rc::trees::objects!(Box);

@@ -1,27 +1,44 @@
 //! `gc` (rust-gc): mark and sweep with root counts.
 //!
 //! It has default settings on trees, and [`with_doubling`] where most of the heap is live.
-//! GCBench's array is a plain `Vec` outside the collected heap.
 
 #![allow(non_local_definitions)] // raised by the output of gc_derive
 
-mod churn;
-mod gcbench;
-pub mod graph;
-pub mod lru;
-pub mod splay;
-mod trees;
+use super::like_rc;
+use crate::workloads::pause::Pause;
+use gc::{Finalize, Gc, GcCell, Trace};
+use std::mem;
 
-use churn::Link;
-use gc::Gc;
-use gcbench::Node;
-use trees::Tree;
+like_rc::trees::objects! { #[derive(Trace, Finalize)] Gc }
+like_rc::gcbench::objects! { #[derive(Trace, Finalize)] Gc, GcCell }
+like_rc::churn::objects! { #[derive(Trace, Finalize)] Gc, GcCell }
+like_rc::splay::objects! { #[derive(Trace, Finalize)] Gc, GcCell<[Option<Gc<Node>>; 2]> }
+like_rc::graph::objects! { #[derive(Trace, Finalize)] Gc, GcCell }
+like_rc::lru::objects! { #[derive(Trace, Finalize)] Gc, GcCell, #[unsafe_ignore_trace] value }
 
-#[derive(Default)]
-pub struct Peer {
-    tree: Option<Gc<Tree>>,
-    data: Option<(Gc<Node>, Vec<f64>)>,
-    table: Vec<Gc<Link>>,
+impl Pause for trees::Peer {
+    fn full_collection(&mut self) {
+        gc::force_collect();
+    }
+}
+
+impl<P: Trace> like_rc::splay::Children<P> for GcCell<[Option<P>; 2]> {
+    #[inline(always)]
+    fn replace_side(&self, side: usize, child: Option<P>) -> Option<P> {
+        mem::replace(&mut self.borrow_mut()[side], child)
+    }
+}
+
+/// The method that the cache needs, and `GcCell` lacks.
+trait Replace<T> {
+    fn replace(&self, value: T) -> T;
+}
+
+impl<T: Trace> Replace<T> for GcCell<T> {
+    #[inline(always)]
+    fn replace(&self, value: T) -> T {
+        mem::replace(&mut self.borrow_mut(), value)
+    }
 }
 
 /// A peer whose heap may double between collections, as tenure's may. By default it grows by 43%.

@@ -1,6 +1,5 @@
 //! The rings of churn.
 
-use super::Peer;
 use crate::workloads::churn::{Churn, RING, SLOTS};
 use std::ptr::null_mut;
 
@@ -11,7 +10,7 @@ struct Link {
 }
 
 /// Sole owner of a closed ring of `RING` links from `Box::into_raw`.
-pub struct Ring(*mut Link);
+struct Ring(*mut Link);
 
 impl Ring {
     fn new(base: u64) -> Ring {
@@ -51,6 +50,11 @@ impl Drop for Ring {
             link = unsafe { Box::from_raw(link) }.next;
         }
     }
+}
+
+#[derive(Default)]
+pub struct Peer {
+    table: Vec<Ring>,
 }
 
 impl Churn for Peer {

@@ -59,3 +59,45 @@ impl<N: GraphNode> Graph for Peer<N> {
         walk(&self.table[slot], choices)
     }
 }
+
+/// `$cell` is borrowed as a `RefCell` is.
+macro_rules! objects {
+    ($(#[derive(Trace $(, $also:ident)?)])? $pointer:ident, $cell:ident) => {
+        pub mod graph {
+            use super::*;
+            use std::ops::{Deref, DerefMut};
+            use $crate::managers::like_rc::graph::{self as body, GraphNode};
+
+            pub type Peer = body::Peer<$pointer<Node>>;
+
+            $(#[derive(Trace $(, $also)?)])?
+            pub struct Node {
+                value: u64,
+                edges: $cell<Vec<$pointer<Node>>>,
+            }
+
+            impl GraphNode for $pointer<Node> {
+                fn create(value: u64) -> Self {
+                    $pointer::new(Node { value, edges: $cell::new(Vec::new()) })
+                }
+
+                fn value(&self) -> u64 {
+                    self.value
+                }
+
+                fn is(&self, other: &Self) -> bool {
+                    $pointer::ptr_eq(self, other)
+                }
+
+                fn edges(&self) -> impl Deref<Target = Vec<Self>> {
+                    self.edges.borrow()
+                }
+
+                fn edges_mut(&self) -> impl DerefMut<Target = Vec<Self>> {
+                    self.edges.borrow_mut()
+                }
+            }
+        }
+    };
+}
+pub(crate) use objects;

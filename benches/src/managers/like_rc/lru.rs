@@ -62,3 +62,47 @@ impl<E: LruEntry> Lru for Peer<E> {
         oldest.value().len()
     }
 }
+
+/// `$cell` has a `replace`, as `Cell` has. An entry owns its value as a `Box<[u8]>`, which gets the `$value` attribute.
+macro_rules! objects {
+    ($(#[derive(Trace $(, $also:ident)?)])? $pointer:ident, $cell:ident $(, #[$value:meta] value)?) => {
+        pub mod lru {
+            use super::*;
+            use $crate::managers::like_rc::lru::{self as body, LruEntry};
+
+            pub type Peer = body::Peer<$pointer<Entry>>;
+
+            $(#[derive(Trace $(, $also)?)])?
+            pub struct Entry {
+                key: u64,
+                $(#[$value])?
+                value: Box<[u8]>,
+                prev: $cell<Option<$pointer<Entry>>>,
+                next: $cell<Option<$pointer<Entry>>>,
+            }
+
+            impl LruEntry for $pointer<Entry> {
+                fn create(key: u64, value: &[u8]) -> Self {
+                    $pointer::new(Entry { key, value: value.into(), prev: $cell::new(None), next: $cell::new(None) })
+                }
+
+                fn key(&self) -> u64 {
+                    self.key
+                }
+
+                fn value(&self) -> &[u8] {
+                    &self.value
+                }
+
+                fn replace_prev(&self, prev: Option<Self>) -> Option<Self> {
+                    self.prev.replace(prev)
+                }
+
+                fn replace_next(&self, next: Option<Self>) -> Option<Self> {
+                    self.next.replace(next)
+                }
+            }
+        }
+    };
+}
+pub(crate) use objects;

@@ -1,11 +1,10 @@
 //! The rings of churn.
 
-use super::Peer;
 use crate::workloads::churn::{Churn, RING, SLOTS};
 use std::cell::Cell;
 use std::rc::{Rc, Weak};
 
-pub struct Link {
+struct Link {
     next: Cell<Option<Rc<Link>>>,
     prev: Cell<Weak<Link>>,
     value: u64,
@@ -28,6 +27,11 @@ impl Link {
         head.prev.set(Rc::downgrade(&tail));
         head
     }
+}
+
+#[derive(Default)]
+pub struct Peer {
+    table: Vec<Rc<Link>>,
 }
 
 impl Churn for Peer {
