@@ -33,6 +33,7 @@
 // Each layer uses only those above it. The exceptions are `trace`, which any type may implement,
 // and the `Gc` that `heap` hands out.
 mod clock;
+mod platform;
 mod sanitizer;
 
 mod object;

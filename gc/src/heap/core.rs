@@ -9,6 +9,7 @@ use super::{
 use crate::{
     collector::{Collector, FirstPanic},
     config::Config,
+    platform::copies::Home,
     space::{Seat, SeatMaker, World},
 };
 use parking_lot::Mutex;
@@ -23,6 +24,7 @@ use std::{
 };
 
 pub(super) struct Core {
+    pub(super) home: Home,
     pub(super) is_due: AtomicBool,
     /// Whether every allocation must ask the collector.
     pub(super) checks_allocations: AtomicBool,
@@ -48,6 +50,7 @@ impl Core {
         let collector = Collector::new(config);
         let seat_maker = collector.seat_maker();
         Self {
+            home: Home::here(),
             is_due: AtomicBool::new(collector.is_due()),
             checks_allocations: AtomicBool::new(collector.checks_allocations()),
             max_heap,
@@ -66,6 +69,7 @@ impl Core {
     /// not shared does not even test it.
     #[inline(always)]
     pub(super) fn arrive(&self, is_shared: bool) -> Result<(Ticket, &Seat), EnterError> {
+        self.home.require("enter a heap");
         if Seat::is_thread_seated() {
             return Err(EnterError);
         }
@@ -91,6 +95,7 @@ impl Core {
 
     /// Locks the collector for `body`, and asks for a safepoint if that makes a collection due.
     pub(super) fn with_collector<R>(&self, body: impl FnOnce(&mut Collector) -> R) -> R {
+        self.home.require("allocate in or manage a heap");
         let mut collector = self.collector.lock();
         let result = body(&mut collector);
         // Every safepoint reads this cache line, so it is written only when it changes.
@@ -107,6 +112,7 @@ impl Core {
 
 impl Drop for Core {
     fn drop(&mut self) {
+        self.home.require("drop a heap");
         let Some(mut seats) = self.gate.idle_seats().filter(|_| !self.is_only_seat_taken.get()) else {
             // A coroutine that was forgotten inside `enter` has left its thread pointing at its seat.
             return mem::forget((mem::replace(&mut self.gate, Gate::new()), self.only_seat.take()));

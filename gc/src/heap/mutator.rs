@@ -5,6 +5,7 @@ use crate::{
     CollectionCause, Stats,
     collector::{Collector, Goal, Plan, abort},
     memory::HeapId,
+    platform::copies::Home,
     space::RootTable,
 };
 use std::{fmt, marker::PhantomData, panic::RefUnwindSafe, ptr, sync::atomic::Ordering::Relaxed, time::Duration};
@@ -52,6 +53,11 @@ impl<M: Mode> Mutator<M> {
     #[inline(always)]
     pub(crate) fn roots(&self) -> &RootTable {
         self.visit.roots()
+    }
+
+    #[inline]
+    pub(crate) fn home(&self) -> Home {
+        self.visit.core().home
     }
 
     pub(crate) fn heap_id(&self) -> HeapId {

@@ -45,6 +45,7 @@ impl<M: super::Mode> Mutator<M> {
     where
         M: Admits<Leaf<F>>,
     {
+        self.home().require("observe a heap");
         // The mode admits the observer, which is what a `Callback` needs.
         self.visit.core().observers.0.lock().push(Arc::new(Callback(observer)));
     }

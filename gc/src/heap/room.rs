@@ -90,7 +90,12 @@ impl Visit {
     /// As for [`Visit::adopt`].
     unsafe fn list_droppable(&self, object: Object) {
         let seat = self.seat();
-        seat.droppable.borrow_mut().push(object);
+        let mut droppable = seat.droppable.borrow_mut();
+        if droppable.len() == droppable.capacity() {
+            self.core().home.require("allocate in a heap");
+        }
+        droppable.push(object);
+        drop(droppable);
         // SAFETY: nothing else has the object yet.
         let owned = unsafe { object.owned_bytes() }.saturating_add(seat.unreported_bytes.take());
         if owned < OWNED_REPORT_BYTES {

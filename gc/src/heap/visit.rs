@@ -52,6 +52,7 @@ impl Visit {
 
     /// Leaves for a while. In a shared heap the thread keeps its seat, so that its roots stay on their fast path.
     pub(super) fn step_out(&mut self, is_shared: bool) {
+        self.core().home.require("step outside a heap");
         if !is_shared {
             return self.end(false);
         }
@@ -116,6 +117,7 @@ impl Visit {
     /// Copies the shape of the live heap, without collecting it.
     #[cfg(feature = "profile")]
     pub(super) fn capture(&mut self, with_ids: bool) -> crate::collector::capture::Capture {
+        self.core().home.require("profile a heap");
         self.save_buffer();
         let capture = |collector: &mut Collector, world: &crate::space::World<'_>| collector.capture(world, with_ids);
         let mut claims = (0..).map(|refusals| super::gate::Claim { ticket: self.ticket, refusals });
@@ -128,6 +130,7 @@ impl Visit {
     /// Carries out `order`, or if that is `None`, what is due.
     #[inline(never)]
     pub(super) fn collect(&mut self, order: Option<Order>) {
+        self.core().home.require("collect a heap");
         self.save_buffer();
         // SAFETY: every `Gc` and every reference into the heap borrows the mutator, which is borrowed uniquely.
         let collect = || unsafe { self.core().collect(self.ticket, order) };

@@ -3,6 +3,7 @@
 use super::region::Region;
 use crate::{
     object::{Address, MAX_SMALL_BYTES, Object},
+    platform::copies::registry,
     sanitizer,
 };
 use std::{
@@ -19,8 +20,7 @@ pub(crate) struct HeapId(NonZeroU64);
 
 impl HeapId {
     pub(crate) fn unique() -> Self {
-        static MADE: AtomicU64 = AtomicU64::new(0);
-        Self(NonZeroU64::MIN.saturating_add(MADE.fetch_add(1, Relaxed)))
+        Self(NonZeroU64::MIN.saturating_add(registry::unique_id()))
     }
 }
 
@@ -53,6 +53,8 @@ impl BlockKind {
 }
 
 /// What is known about a block, besides its kind.
+// Copies of the crate that other compilers built use the same tables.
+#[repr(C)]
 pub(super) struct Descriptor {
     heap: AtomicU64,
     /// The large object that the block is a part of, or zero.

@@ -34,7 +34,7 @@ impl Card {
 
     pub(crate) fn find(address: Address) -> Option<Self> {
         let address = untagged(address);
-        (Region::covers(address) && Region::find(address).is_some()).then(|| Self(address.align_down(CARD_BYTES)))
+        Region::find_for_all_copies(address).map(|_| Self(address.align_down(CARD_BYTES)))
     }
 
     /// The card of an address outside the heap, or `None` if it cannot have one.

@@ -7,6 +7,7 @@
 mod bitmap;
 mod block;
 mod card;
+mod directory;
 mod extent;
 mod os;
 mod pool;
@@ -16,5 +17,7 @@ mod store;
 pub(crate) use bitmap::Bitmap;
 pub(crate) use block::{BLOCK_BYTES, Block, BlockKind, HeapId};
 pub(crate) use card::{CARD_BYTES, Card};
+pub(crate) use directory::{DIRECTORY, Directory};
 pub(crate) use extent::Extent;
+pub(crate) use region::TABLES_LAYOUT;
 pub(crate) use store::{Asking, BlockStore};

@@ -4,11 +4,11 @@
 //! or watches a cell in it, and keeps them. They are mapped but not touched, so only the entries
 //! in use take memory.
 
-use super::{BLOCK_BYTES, CARD_BYTES, block::Descriptor, os};
+use super::{BLOCK_BYTES, CARD_BYTES, block::Descriptor, directory::Directory, os};
 use crate::object::{Address, WORD};
 use std::{
     ptr,
-    sync::atomic::{AtomicPtr, AtomicU8, AtomicUsize, Ordering::*},
+    sync::atomic::{AtomicU8, AtomicUsize},
 };
 
 const IS_64_BIT: bool = usize::BITS == 64;
@@ -20,7 +20,7 @@ const ADDRESS_BITS: u32 = if IS_64_BIT { 48 } else { 32 };
 const USES_BOTH_ENDS: bool = cfg!(all(any(target_os = "illumos", target_os = "solaris"), target_arch = "x86_64"));
 const REGION_BITS: u32 = if IS_64_BIT { 28 } else { 24 };
 const REGION_BYTES: usize = 1 << REGION_BITS;
-const REGION_COUNT: usize = 1 << (ADDRESS_BITS - REGION_BITS);
+pub(super) const REGION_COUNT: usize = 1 << (ADDRESS_BITS - REGION_BITS);
 
 #[cfg(any(target_os = "aix", target_arch = "sparc64"))]
 compile_error!(
@@ -31,7 +31,8 @@ compile_error!(
 /// The bytes that one word of a bitmap covers.
 pub(super) const BITMAP_SPAN: usize = WORD * usize::BITS as usize;
 
-static REGIONS: [AtomicPtr<Region>; REGION_COUNT] = [const { AtomicPtr::new(ptr::null_mut()) }; REGION_COUNT];
+/// Differs between most [copies](crate::platform::copies) of the crate that could not share tables.
+pub(crate) const TABLES_LAYOUT: u64 = size_of::<Region>() as u64 * REGION_COUNT as u64;
 
 /// The tables of one region. All zeroes is a valid state, in which the region is unused.
 #[repr(C)]
@@ -68,8 +69,8 @@ impl<T, const N: usize> Table<T, N> {
 
 impl Region {
     #[inline(always)]
-    fn slot(address: Address) -> &'static AtomicPtr<Region> {
-        &REGIONS[(address.0 >> REGION_BITS) % REGION_COUNT]
+    fn index(address: Address) -> usize {
+        (address.0 >> REGION_BITS) % REGION_COUNT
     }
 
     /// Whether `address` has entries of its own. Any other shares those of one that has.
@@ -80,7 +81,16 @@ impl Region {
     #[inline(always)]
     pub(super) fn find(address: Address) -> Option<&'static Self> {
         // SAFETY: a region is valid from the moment it is mapped, and is never unmapped.
-        unsafe { Self::slot(address).load(Acquire).as_ref() }
+        unsafe { Directory::get(Self::index(address)).as_ref() }
+    }
+
+    /// The region of `address`, if it is in range and has one. Every copy of the crate then finds it too, which
+    /// its barrier needs before a card there is armed.
+    #[inline]
+    pub(super) fn find_for_all_copies(address: Address) -> Option<&'static Self> {
+        let region = Self::find(address).filter(|_| Self::covers(address))?;
+        Directory::spread(Self::index(address), ptr::from_ref(region).cast_mut());
+        Some(region)
     }
 
     /// # Safety
@@ -101,12 +111,12 @@ impl Region {
             let tables = os::map(bytes)?;
             // The tables are touched sparsely, and a huge page would make a small heap large.
             os::use_huge_pages(tables, bytes, false);
-            if Self::slot(address).compare_exchange(ptr::null_mut(), tables.as_ptr(), AcqRel, Acquire).is_err() {
+            if !Directory::insert(Self::index(address), tables.as_ptr()) {
                 // SAFETY: another thread's tables won, so nobody has seen these.
                 unsafe { os::unmap(tables, bytes) };
             }
         }
-        Self::find(address)
+        Self::find_for_all_copies(address)
     }
 
     /// Makes sure that every address in `start..end` has a region.

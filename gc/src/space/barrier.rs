@@ -14,6 +14,7 @@ use super::Seat;
 use crate::{
     memory::{Block, CARD_BYTES, Card},
     object::{Address, WORD},
+    platform::copies::registry,
 };
 
 /// Runs before `cell` is written, or lent for writing.
@@ -45,6 +46,13 @@ pub(crate) fn before_writing_elements<T>(first: *const T, count: usize) {
 #[cold]
 #[inline(never)]
 fn record(address: Address) {
+    record_here(address);
+    registry::record_elsewhere(address);
+}
+
+/// Records a write for the heap that this thread has entered through this [copy](crate::platform::copies) of the crate.
+#[inline]
+pub(crate) fn record_here(address: Address) {
     let Some(card) = Card::find(address) else { return };
     Seat::with_current(|seat| {
         dirty(seat, address);

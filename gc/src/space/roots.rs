@@ -12,6 +12,7 @@ use crate::{
     config::tunables::{MAX_ROOT_PAGE_SLOTS, MIN_ROOT_PAGE_SLOTS},
     memory::HeapId,
     object::{Address, TypeInfo},
+    platform::copies::Home,
 };
 use parking_lot::Mutex;
 use std::{
@@ -106,6 +107,7 @@ impl Slot {
             Arc::increment_strong_count(slot.table);
             (slot, Arc::from_raw(slot.table))
         };
+        table.home.require("free a root in a heap");
         let mut pages = table.pages.lock();
         // SAFETY: the lock keeps the collector from changing the value meanwhile.
         let value = unsafe { slot.storage.get().read() };
@@ -127,6 +129,7 @@ impl Slot {
 #[repr(align(128))]
 pub(crate) struct RootTable {
     heap: HeapId,
+    home: Home,
     free: Cell<Link>,
     /// The slots that this seat listed. Some may be other seats'.
     listed: Cell<Link>,
@@ -162,7 +165,7 @@ impl Drop for Pages {
 
 impl RootTable {
     pub(super) fn new(heap: HeapId) -> Self {
-        Self { heap, free: Cell::new(None), listed: Cell::new(None), pages: Mutex::default() }
+        Self { heap, home: Home::here(), free: Cell::new(None), listed: Cell::new(None), pages: Mutex::default() }
     }
 
     #[inline]
@@ -194,6 +197,7 @@ impl RootTable {
 
     #[cold]
     fn more_slots(&self) -> NonNull<Slot> {
+        self.home.require("make a root in a heap");
         let mut pages = self.pages.lock();
         if let Some(returned) = pages.returned.take() {
             return returned;

@@ -1,11 +1,8 @@
 //! Getting objects back once they are unreachable.
 
 use super::table::{Table, TableRef};
-use crate::{Admits, Gc, Mode, Mutator, OutOfMemory, Trace, heap::or_panic, object::Role};
-use std::{
-    iter, mem,
-    sync::atomic::{AtomicU64, Ordering::Relaxed},
-};
+use crate::{Admits, Gc, Mode, Mutator, OutOfMemory, Trace, heap::or_panic, object::Role, platform::copies::registry};
+use std::{iter, mem};
 
 /// Hands registered objects back to the program once they are unreachable.
 ///
@@ -277,8 +274,7 @@ impl<'gc, T: ?Sized, V> FinalizationQueue<'gc, T, V> {
     ) -> Result<Registration, OutOfMemory> {
         let mut table = self.0.lock(mc);
         // One count for all queues, so that a registration means nothing to any but its own.
-        static MADE: AtomicU64 = AtomicU64::new(0);
-        let id = MADE.fetch_add(1, Relaxed);
+        let id = registry::unique_id();
         table.insert(mc, id, object, Some(value))?;
         Ok(Registration(id))
     }

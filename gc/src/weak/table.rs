@@ -34,6 +34,7 @@ impl<'gc, K: ?Sized, V> TableRef<'gc, K, V> {
     /// Locks the table, and catches up with what the collector did to it.
     #[inline]
     pub(crate) fn lock<M: Mode>(&self, mc: &'gc Mutator<M>) -> GcMutexGuard<'_, Table<'gc, K, V>> {
+        mc.home().require("use a weak table in a heap");
         let mut table = self.0.lock();
         table.len -= mem::take(&mut table.inbox().cleared);
         if table.slots.len() > MIN_SLOTS && table.len < table.slots.len() / 16 {

@@ -5,6 +5,7 @@ use crate::{
     collector::Collector,
     memory::{Bitmap, Block, BlockKind, CARD_BYTES, Card},
     object::{Address, Flags, MAX_SMALL_BYTES, Object, PointerMap, Tracer, TypeInfo, Visitor, WORD},
+    platform::copies::registry,
     space::{Rooted, World},
 };
 use std::{collections::HashSet, ops::Range};
@@ -173,7 +174,7 @@ impl Check<'_> {
     /// Checks that `target` is a live object of this heap.
     fn is_young(&self, target: Address) -> Result<bool, Fault> {
         let Some(block) = Block::find(target, self.collector.spaces.store.heap()) else {
-            return Err(format!("points to {target:?}, which is not in this heap"));
+            return Err(format!("points to {target:?}, which is not in this heap{}", registry::stray_pointer_hint()));
         };
         let is_alive = match (block.kind(), self.known) {
             (BlockKind::Old | BlockKind::Unswept, _) => {

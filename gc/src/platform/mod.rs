@@ -1,0 +1,3 @@
+//! What Tenure needs from the process that it runs in.
+
+pub(crate) mod copies;
