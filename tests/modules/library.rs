@@ -1,0 +1,75 @@
+//! Loading the module.
+
+use native_module::Actions;
+use std::{
+    env::{self, consts},
+    ffi::{CStr, CString, c_void},
+    fs,
+    path::{Path, PathBuf},
+    ptr,
+};
+
+#[cfg(unix)]
+use libc::{dlclose, dlsym};
+
+#[cfg(windows)]
+unsafe extern "system" {
+    fn LoadLibraryA(path: *const std::ffi::c_char) -> *mut c_void;
+    #[link_name = "GetProcAddress"]
+    fn dlsym(library: *mut c_void, name: *const std::ffi::c_char) -> *mut c_void;
+    #[link_name = "FreeLibrary"]
+    fn dlclose(library: *mut c_void) -> i32;
+}
+
+pub struct Library(*mut c_void);
+
+impl Library {
+    pub fn load() -> Self {
+        Self::open(&built_path())
+    }
+
+    /// Loads the module from a file of this name, which makes it one more copy.
+    pub fn load_as(name: &str) -> Self {
+        let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
+        let path = folder.join(format!("{name}{}", consts::DLL_SUFFIX));
+        fs::create_dir_all(folder).unwrap();
+        fs::copy(built_path(), &path).unwrap();
+        Self::open(&path)
+    }
+
+    fn open(path: &Path) -> Self {
+        let name = CString::new(path.to_str().unwrap()).unwrap();
+        // SAFETY: the file is the tests' module, whose only constructors are std's and Tenure's.
+        let library = unsafe {
+            cfg_select! {
+                unix => libc::dlopen(name.as_ptr(), libc::RTLD_NOW),
+                windows => LoadLibraryA(name.as_ptr()),
+            }
+        };
+        assert!(!library.is_null(), "{} does not load", path.display());
+        Self(library)
+    }
+
+    /// # Safety
+    /// The module has a static of type `T` by that name.
+    pub unsafe fn get<T>(&self, name: &CStr) -> &T {
+        // SAFETY: the library is open, and one build made both sides' `T`.
+        unsafe { dlsym(self.0, name.as_ptr()).cast::<T>().as_ref() }.expect("the module has the symbol")
+    }
+
+    pub fn actions(&self) -> &Actions {
+        // SAFETY: that is the static's type.
+        let actions = unsafe { self.get(c"ACTIONS") };
+        assert!(!ptr::eq(actions, &native_module::ACTIONS), "the module's code is not its own");
+        actions
+    }
+
+    pub fn unload(self) {
+        // SAFETY: the handle is open, and nothing borrows from it.
+        unsafe { dlclose(self.0) };
+    }
+}
+
+fn built_path() -> PathBuf {
+    env::current_exe().unwrap().with_file_name(format!("{}native_module{}", consts::DLL_PREFIX, consts::DLL_SUFFIX))
+}
