@@ -26,6 +26,7 @@ pages! {
     memory: "memory.md",
     migrating: "migrating.md",
     mutation: "mutation.md",
+    native_modules: "native-modules.md",
     objects: "objects.md",
     options: "options.md",
     pauses: "pauses.md",
