@@ -57,26 +57,65 @@ fn threads_are_inside_at_once_and_one_outside_delays_nobody() {
     });
 }
 
+/// Collects while a thread named `dawdler` does not poll, until `dawdle` returns.
+fn collect_beside_a_dawdler(heap: &Heap<Shared>, dawdle: impl FnOnce(&Mutator<Shared>) + Send) {
+    let inside = &Barrier::new(2);
+    let stay = move |mc: &mut Mutator<Shared>| {
+        let text = mc.alloc_str("still here");
+        inside.wait();
+        dawdle(mc);
+        assert!(mc.wants_safepoint());
+        assert_eq!((&*text, mc.stats().major_collections), ("still here", 0));
+    };
+    thread::scope(|scope| {
+        thread::Builder::new().name("dawdler".into()).spawn_scoped(scope, || heap.enter(stay)).unwrap();
+        inside.wait();
+        heap.enter(|mc| mc.collect());
+    });
+}
+
+/// Returns once the parent has seen its cue on standard error.
+fn wait_for_cue() {
+    let (cue, cued) = mpsc::channel();
+    thread::spawn(move || cue.send(io::read_to_string(io::stdin())));
+    assert!(cued.recv_timeout(PATIENCE).is_ok());
+}
+
+fn assert_warns_once(options: &str, warning: &str) {
+    let run = in_child_with_cue(options, warning, || collect_beside_a_dawdler(&Heap::new_shared(), |_| wait_for_cue()));
+    run.assert_success();
+    assert_eq!(run.stderr.matches(warning).count(), 1, "{}", run.stderr);
+}
+
 #[test]
 fn a_thread_that_never_polls_is_named_and_nothing_moves_under_it() {
-    const WARNING: &str = "waited 20ms for thread `dawdler`";
-    let run = in_child_with_cue("stall-warning=20ms, verify", WARNING, || {
-        let (heap, inside, (cue, cued)) = (Heap::new_shared(), &Barrier::new(2), mpsc::channel());
-        thread::spawn(move || cue.send(io::read_to_string(io::stdin())));
-        let dawdle = move |mc: &mut Mutator<Shared>| {
-            let text = mc.alloc_str("still here");
-            inside.wait();
-            assert!(cued.recv_timeout(PATIENCE).is_ok() && mc.wants_safepoint());
-            assert_eq!((&*text, mc.stats().major_collections), ("still here", 0));
+    assert_warns_once("stall-warning=20ms, verify", "waited 20ms for thread `dawdler`");
+}
+
+#[test]
+fn the_stall_warning_is_on_by_default() {
+    assert_warns_once("", "waited 1s for thread `dawdler`");
+}
+
+#[test]
+fn the_stall_warning_can_be_turned_off_or_put_off_for_ever() {
+    const CUE: &str = "waited 1.5s";
+    let run = in_child_with_cue("stall-warning=1ms", CUE, || {
+        let heap = |time: &str| Heap::builder().shared().options(&format!("stall-warning={time}")).build().unwrap();
+        // Each collection starts within the one before, so the last heap's warning shows how long all have waited.
+        let after_the_stop = |mc: &Mutator<Shared>, next: &(dyn Fn() + Sync)| {
+            while !mc.wants_safepoint() {
+                thread::yield_now();
+            }
+            thread::scope(|scope| _ = scope.spawn(next));
         };
-        thread::scope(|scope| {
-            thread::Builder::new().name("dawdler".into()).spawn_scoped(scope, || heap.enter(dawdle)).unwrap();
-            inside.wait();
-            heap.enter(|mc| mc.collect());
-        });
+        let last = || collect_beside_a_dawdler(&heap("1.5s"), |_| wait_for_cue());
+        let longest = format!("{}.999999999s", u64::MAX);
+        let second = || collect_beside_a_dawdler(&heap(&longest), |mc| after_the_stop(mc, &last));
+        collect_beside_a_dawdler(&heap("off"), |mc| after_the_stop(mc, &second));
     });
     run.assert_success();
-    assert_eq!(run.stderr.matches(WARNING).count(), 1, "{}", run.stderr);
+    assert_eq!(run.stderr.matches("has waited").count(), 1, "{}", run.stderr);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod options;
 pub(crate) mod tunables;
+mod values;
 
 pub use options::ConfigError;
 
@@ -59,23 +60,25 @@ pub(crate) struct Config {
     pub(crate) verify: bool,
     pub(crate) log: bool,
     stall_warning: Option<Duration>,
+    is_stall_warning_off: bool,
 }
 
-/// One option with its value.
+/// One option with its value. `None` takes back an earlier one.
 #[derive(Clone, Debug)]
 pub(crate) enum Setting {
-    NurserySize(usize),
-    MaxHeap(usize),
-    SuggestedHeap(usize),
-    GrowthFactor(f64),
+    NurserySize(Option<usize>),
+    MaxHeap(Option<usize>),
+    SuggestedHeap(Option<usize>),
+    GrowthFactor(Option<f64>),
     Compaction(Compaction),
-    MaxPause(Duration),
-    Workers(usize),
+    MaxPause(Option<Duration>),
+    Workers(Option<usize>),
     Stress(Option<Stress>),
     ForceParallel(bool),
     Verify(bool),
     Log(bool),
-    StallWarning(Duration),
+    StallWarning(Option<Duration>),
+    NoStallWarning,
     /// Any number of options, as people type them.
     Text(String),
 }
@@ -103,18 +106,19 @@ impl Config {
     fn apply(&mut self, setting: &Setting) -> Result<(), ConfigError> {
         options::check(setting)?;
         match *setting {
-            Setting::NurserySize(bytes) => self.nursery_size = Some(bytes),
-            Setting::MaxHeap(bytes) => self.max_heap = Some(bytes),
-            Setting::SuggestedHeap(bytes) => self.suggested_heap = Some(bytes),
-            Setting::GrowthFactor(factor) => self.growth_factor = Some(factor),
+            Setting::NurserySize(bytes) => self.nursery_size = bytes,
+            Setting::MaxHeap(bytes) => self.max_heap = bytes,
+            Setting::SuggestedHeap(bytes) => self.suggested_heap = bytes,
+            Setting::GrowthFactor(factor) => self.growth_factor = factor,
             Setting::Compaction(compaction) => self.compaction = compaction,
-            Setting::MaxPause(time) => self.max_pause = Some(time),
-            Setting::Workers(count) => self.workers = Some(count),
+            Setting::MaxPause(time) => self.max_pause = time,
+            Setting::Workers(count) => self.workers = count,
             Setting::Stress(stress) => self.stress = stress,
             Setting::ForceParallel(is_on) => self.force_parallel = is_on,
             Setting::Verify(is_on) => self.verify = is_on,
             Setting::Log(is_on) => self.log = is_on,
-            Setting::StallWarning(time) => self.stall_warning = Some(time),
+            Setting::StallWarning(time) => (self.stall_warning, self.is_stall_warning_off) = (time, false),
+            Setting::NoStallWarning => self.is_stall_warning_off = true,
             Setting::Text(ref text) => options::parse(text)?.iter().try_for_each(|setting| self.apply(setting))?,
         }
         Ok(())
@@ -122,7 +126,7 @@ impl Config {
 
     /// How long a collection waits for a thread before it names it, if it ever does.
     pub(crate) fn stall_warning(&self) -> Option<Duration> {
-        self.stall_warning.or(self.log.then_some(tunables::STALL_WARNING)).filter(|_| HAS_CLOCK)
+        (HAS_CLOCK && !self.is_stall_warning_off).then(|| self.stall_warning.unwrap_or(tunables::STALL_WARNING))
     }
 
     /// The threads that a collection may use, counting the one that starts it.

@@ -2,9 +2,10 @@
 
 use super::{
     Compaction, Config, Setting, Stress,
-    tunables::{MAX_WORKERS, MIN_MAX_HEAP_BYTES, MIN_PAUSE},
+    tunables::{MAX_WORKERS, MIN_BARE_NURSERY_BYTES, MIN_MAX_HEAP_BYTES, MIN_PAUSE},
+    values::{comma_slip, minutes_slip, or_auto, or_none, size, size_slip, switch, time, time_slip},
 };
-use std::{error::Error, fmt, time::Duration};
+use std::{error::Error, fmt};
 
 /// One option's name, the values that it takes, and how to read one.
 struct Syntax {
@@ -12,49 +13,59 @@ struct Syntax {
     /// The builder's name for it, where that differs.
     alias: Option<&'static str>,
     values: &'static str,
+    /// The value that `default` stands for.
+    default: &'static str,
+    /// Advice on a value that is surely a slip. It is refused even if it could be read.
+    slip: fn(&str) -> Option<String>,
     read: fn(Option<&str>) -> Option<Setting>,
 }
 
 /// Where an option came from, if not from the environment.
 pub(super) const PROGRAM: &str = "heap options";
 
-const SWITCH: &str = "no value, or `on` or `off`";
-
-const TIME: &str = "a time with a unit, such as `2ms`";
-
 const NURSERY: Syntax = Syntax {
     name: "nursery",
     alias: Some("nursery-size"),
-    values: "a size above zero, such as `4M`",
-    read: |value| size(value?).map(Setting::NurserySize),
+    values: "a size above zero, such as `4M`, or `auto`",
+    default: "auto",
+    slip: |value| size_slip(value, MIN_BARE_NURSERY_BYTES),
+    read: |value| or_auto(value?, size).map(Setting::NurserySize),
 };
 
 const MAX_HEAP: Syntax = Syntax {
     name: "max-heap",
     alias: None,
-    values: "a size of at least `1M`",
-    read: |value| size(value?).map(Setting::MaxHeap),
+    values: "a size of at least `1M`, or `none`",
+    default: "none",
+    slip: |value| size_slip(value, MIN_MAX_HEAP_BYTES),
+    read: |value| or_none(value?, size).map(Setting::MaxHeap),
 };
 
 const GROWTH_FACTOR: Syntax = Syntax {
     name: "growth-factor",
     alias: None,
     values: "a number above 1, such as `1.5`",
-    read: |value| value?.parse().ok().map(Setting::GrowthFactor),
+    default: "auto",
+    slip: |_| None,
+    read: |value| or_auto(value?, |number| number.parse().ok()).map(Setting::GrowthFactor),
 };
 
 const MAX_PAUSE: Syntax = Syntax {
     name: "max-pause",
     alias: None,
-    values: "a time of at least `50us`, such as `2ms`",
-    read: |value| time(value?).map(Setting::MaxPause),
+    values: "a time of at least `50us`, such as `2ms`, or `none`",
+    default: "none",
+    slip: |value| time_slip(value, "ms").or_else(|| minutes_slip(value)),
+    read: |value| or_none(value?, time).map(Setting::MaxPause),
 };
 
 const WORKERS: Syntax = Syntax {
     name: "workers",
     alias: None,
-    values: "a number from 1 to 256",
-    read: |value| value?.parse().ok().map(Setting::Workers),
+    values: "a number from 1 to 256, or `auto`",
+    default: "auto",
+    slip: |_| None,
+    read: |value| or_auto(value?, |number| number.parse().ok()).map(Setting::Workers),
 };
 
 const OPTIONS: &[Syntax] = &[
@@ -63,14 +74,18 @@ const OPTIONS: &[Syntax] = &[
     Syntax {
         name: "suggested-heap",
         alias: None,
-        values: "a size, such as `256M`",
-        read: |value| size(value?).map(Setting::SuggestedHeap),
+        values: "a size, such as `256M`, or `none`",
+        default: "none",
+        slip: |value| size_slip(value, MIN_MAX_HEAP_BYTES),
+        read: |value| or_none(value?, size).map(Setting::SuggestedHeap),
     },
     GROWTH_FACTOR,
     Syntax {
         name: "compaction",
         alias: None,
         values: "`never`, `auto` or `always`",
+        default: "auto",
+        slip: |_| None,
         read: |value| match value? {
             "never" => Some(Setting::Compaction(Compaction::Never)),
             "auto" => Some(Setting::Compaction(Compaction::Auto)),
@@ -84,6 +99,8 @@ const OPTIONS: &[Syntax] = &[
         name: "stress",
         alias: None,
         values: "`minor`, `major`, `compact`, `incremental` or `off`",
+        default: "off",
+        slip: |_| None,
         read: |value| match value? {
             "minor" => Some(Setting::Stress(Some(Stress::Minor))),
             "major" => Some(Setting::Stress(Some(Stress::Major))),
@@ -92,45 +109,35 @@ const OPTIONS: &[Syntax] = &[
             other => (!switch(Some(other))?).then_some(Setting::Stress(None)),
         },
     },
+    Syntax::switch("force-parallel", |value| switch(value).map(Setting::ForceParallel)),
+    Syntax::switch("verify", |value| switch(value).map(Setting::Verify)),
+    Syntax::switch("log", |value| switch(value).map(Setting::Log)),
     Syntax {
-        name: "force-parallel",
+        name: "stall-warning",
         alias: None,
-        values: SWITCH,
-        read: |value| switch(value).map(Setting::ForceParallel),
+        values: "a time with a unit, such as `500ms`, or `on` or `off`",
+        default: "on",
+        slip: |value| time_slip(value, "s"),
+        read: |value| match switch(value) {
+            Some(true) => Some(Setting::StallWarning(None)),
+            Some(false) => Some(Setting::NoStallWarning),
+            None => Some(Setting::StallWarning(Some(time(value?)?))),
+        },
     },
-    Syntax { name: "verify", alias: None, values: SWITCH, read: |value| switch(value).map(Setting::Verify) },
-    Syntax { name: "log", alias: None, values: SWITCH, read: |value| switch(value).map(Setting::Log) },
-    Syntax { name: "stall-warning", alias: None, values: TIME, read: |value| time(value?).map(Setting::StallWarning) },
 ];
-
-/// A size beyond the address space, as `4G` is on a 32-bit target, stands for all of it.
-fn size(value: &str) -> Option<usize> {
-    let bytes = parse_size::Config::new().with_binary().parse_size(value).ok()?;
-    Some(bytes.try_into().unwrap_or(usize::MAX))
-}
-
-fn time(value: &str) -> Option<Duration> {
-    humantime::parse_duration(value).ok()
-}
-
-fn switch(value: Option<&str>) -> Option<bool> {
-    match value {
-        None | Some("on" | "true" | "yes" | "1") => Some(true),
-        Some("off" | "false" | "no" | "0") => Some(false),
-        Some(_) => None,
-    }
-}
 
 /// Refuses a setting that no heap can have.
 pub(super) fn check(setting: &Setting) -> Result<(), ConfigError> {
     match *setting {
-        Setting::NurserySize(0) => Err(NURSERY.refuse(Some("0"))),
-        Setting::Workers(count) if !(1..=MAX_WORKERS).contains(&count) => Err(WORKERS.refuse(Some(&count.to_string()))),
-        Setting::MaxHeap(bytes) if bytes < MIN_MAX_HEAP_BYTES => Err(MAX_HEAP.refuse(Some(&bytes.to_string()))),
-        Setting::GrowthFactor(factor) if !(factor.is_finite() && factor > 1.0) => {
+        Setting::NurserySize(Some(0)) => Err(NURSERY.refuse(Some("0"))),
+        Setting::Workers(Some(count)) if !(1..=MAX_WORKERS).contains(&count) => {
+            Err(WORKERS.refuse(Some(&count.to_string())))
+        }
+        Setting::MaxHeap(Some(bytes)) if bytes < MIN_MAX_HEAP_BYTES => Err(MAX_HEAP.refuse(Some(&bytes.to_string()))),
+        Setting::GrowthFactor(Some(factor)) if !(factor.is_finite() && factor > 1.0) => {
             Err(GROWTH_FACTOR.refuse(Some(&factor.to_string())))
         }
-        Setting::MaxPause(time) if time < MIN_PAUSE => Err(MAX_PAUSE.refuse(Some(&format!("{time:?}")))),
+        Setting::MaxPause(Some(time)) if time < MIN_PAUSE => Err(MAX_PAUSE.refuse(Some(&format!("{time:?}")))),
         _ => Ok(()),
     }
 }
@@ -153,7 +160,7 @@ pub(super) fn parse(text: &str) -> Result<Vec<Setting>, ConfigError> {
 fn items(text: &str) -> Vec<String> {
     let mut items = Vec::new();
     // A Windows shell leaves the quotes in a variable.
-    for part in text.replace(['"', '\''], "").split([',', ';', '\n']) {
+    for part in parts(&text.replace(['"', '\''], "")) {
         let mut item = String::new();
         for word in part.split_whitespace() {
             let is_name = find(word.split(['=', ':']).next().unwrap_or(word)).is_some();
@@ -167,12 +174,21 @@ fn items(text: &str) -> Vec<String> {
     items
 }
 
+/// Cuts `text` at its separators. No name starts with a digit, so a comma between two is a slip in a value.
+fn parts(text: &str) -> impl Iterator<Item = &str> {
+    let is_digit = |index: usize| text.as_bytes().get(index).is_some_and(u8::is_ascii_digit);
+    let is_in_number = move |index: usize| is_digit(index.wrapping_sub(1)) && is_digit(index + 1);
+    let cuts = text.match_indices([',', ';', '\n']).filter(move |&(index, mark)| mark != "," || !is_in_number(index));
+    let ends = cuts.map(|(index, _)| index).chain([text.len()]);
+    ends.scan(0, |start, end| Some(&text[std::mem::replace(start, end + 1)..end]))
+}
+
 fn parse_item(item: &str) -> Result<Setting, ConfigError> {
     let after_a_space = || item.split_once(' ').filter(|(name, _)| find(name).is_some() && find(item).is_none());
     let parts = item.split_once(['=', ':']).or_else(after_a_space);
     let (name, value) = parts.map_or((item, None), |(name, value)| (name.trim(), Some(value.trim())));
     let syntax = find(name).ok_or_else(|| ConfigError::new(format!("there is no option `{name}`")))?;
-    (syntax.read)(value.map(str::to_lowercase).as_deref()).ok_or_else(|| syntax.refuse(value))
+    syntax.parse(value)
 }
 
 fn find(name: &str) -> Option<&'static Syntax> {
@@ -182,6 +198,19 @@ fn find(name: &str) -> Option<&'static Syntax> {
 }
 
 impl Syntax {
+    const fn switch(name: &'static str, read: fn(Option<&str>) -> Option<Setting>) -> Self {
+        Self { name, alias: None, values: "no value, or `on` or `off`", default: "off", slip: |_| None, read }
+    }
+
+    fn parse(&self, typed: Option<&str>) -> Result<Setting, ConfigError> {
+        let lowercase = typed.map(str::to_lowercase);
+        let value = lowercase.as_deref().map(|value| if value == "default" { self.default } else { value });
+        if let Some(advice) = value.and_then(|value| comma_slip(value).or_else(|| (self.slip)(value))) {
+            return Err(ConfigError::new(format!("{}; {advice}", self.refuse(typed).problem)));
+        }
+        (self.read)(value).ok_or_else(|| self.refuse(typed))
+    }
+
     fn refuse(&self, value: Option<&str>) -> ConfigError {
         let Self { name, values, .. } = self;
         ConfigError::new(match value {

@@ -37,6 +37,9 @@ pub(crate) const RESERVE_SHARE: usize = 16;
 /// The least `max_heap`. Below it, a few partly filled blocks would be most of the heap.
 pub(crate) const MIN_MAX_HEAP_BYTES: usize = 1 << 20;
 
+/// The least `nursery` that text may give without a unit. More catches more slips, and refuses more byte counts.
+pub(crate) const MIN_BARE_NURSERY_BYTES: usize = 4 << 10;
+
 /// Minor collections between looks at whether memory lies idle. Fewer would give back what a
 /// program needs again a moment later.
 pub(crate) const SHRINK_INTERVAL: u32 = 16;
@@ -150,7 +153,7 @@ pub(crate) const ALLOCATE_AHEAD_BYTES: usize = 1024;
 /// stops are shorter than waking up is. More burns processor time in long ones.
 pub(crate) const SPINS_BEFORE_SLEEP: usize = 2048;
 
-/// With `log`, a thread that holds up a collection for this long is named.
+/// By default, a thread that holds up a collection for this long is named.
 pub(crate) const STALL_WARNING: std::time::Duration = std::time::Duration::from_secs(1);
 
 /// The least `max_pause`. Below it, the fixed cost of a pause would be most of it.

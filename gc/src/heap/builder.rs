@@ -63,7 +63,7 @@ impl<M: Mode> HeapBuilder<M> {
     /// # Ok::<(), ConfigError>(())
     /// ```
     pub fn nursery_size(self, bytes: usize) -> Self {
-        self.with(Setting::NurserySize(bytes))
+        self.with(Setting::NurserySize(Some(bytes)))
     }
 
     /// Limits the heap to `bytes`, at least 1 MiB: its blocks in use, plus owned and external memory.
@@ -84,7 +84,7 @@ impl<M: Mode> HeapBuilder<M> {
     /// # Ok::<(), ConfigError>(())
     /// ```
     pub fn max_heap(self, bytes: usize) -> Self {
-        self.with(Setting::MaxHeap(bytes))
+        self.with(Setting::MaxHeap(Some(bytes)))
     }
 
     /// Trades memory for speed: below `bytes`, the heap collects less often and gives nothing back.
@@ -102,7 +102,7 @@ impl<M: Mode> HeapBuilder<M> {
     /// # Ok::<(), ConfigError>(())
     /// ```
     pub fn suggested_heap(self, bytes: usize) -> Self {
-        self.with(Setting::SuggestedHeap(bytes))
+        self.with(Setting::SuggestedHeap(Some(bytes)))
     }
 
     /// Makes a major collection due when the old generation is `factor` times its last live size.
@@ -121,7 +121,7 @@ impl<M: Mode> HeapBuilder<M> {
     /// # Ok::<(), ConfigError>(())
     /// ```
     pub fn growth_factor(self, factor: f64) -> Self {
-        self.with(Setting::GrowthFactor(factor))
+        self.with(Setting::GrowthFactor(Some(factor)))
     }
 
     /// Sets when the old generation is compacted.
@@ -163,7 +163,7 @@ impl<M: Mode> HeapBuilder<M> {
     /// # Ok::<(), ConfigError>(())
     /// ```
     pub fn max_pause(self, time: Duration) -> Self {
-        self.with(Setting::MaxPause(time))
+        self.with(Setting::MaxPause(Some(time)))
     }
 
     /// Sets how many threads a collection may use, from 1 to 256, counting the one that starts it.
@@ -179,12 +179,12 @@ impl<M: Mode> HeapBuilder<M> {
     /// # Ok::<(), ConfigError>(())
     /// ```
     pub fn workers(self, count: usize) -> Self {
-        self.with(Setting::Workers(count))
+        self.with(Setting::Workers(Some(count)))
     }
 
     /// Names, on standard error, any thread that has kept a shared heap's collection waiting for `time`.
     ///
-    /// By default that happens only with the `log` option, after a second.
+    /// The default is one second. The [option](Self::options) `stall-warning=off` turns the warning off.
     ///
     /// ```
     /// # use tenure::*;
@@ -198,7 +198,7 @@ impl<M: Mode> HeapBuilder<M> {
     /// # Ok::<(), ConfigError>(())
     /// ```
     pub fn stall_warning(self, time: Duration) -> Self {
-        self.with(Setting::StallWarning(time))
+        self.with(Setting::StallWarning(Some(time)))
     }
 
     /// Sets options from text, written as in `TENURE_OPTIONS`.
