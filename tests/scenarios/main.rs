@@ -2,8 +2,11 @@
 
 #![deny(unsafe_code)]
 
+mod chains;
 mod cycles;
 mod depth;
+#[allow(unsafe_code)]
+mod hand_written;
 mod layouts;
 mod leaks;
 #[allow(unsafe_code)]

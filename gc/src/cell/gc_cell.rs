@@ -1,6 +1,6 @@
 //! `Cell`, with a write barrier.
 
-use crate::{PointerMap, Rebind, Trace, Tracer, space::barrier};
+use crate::{PointerMap, Rebind, Trace, Tracer, space::barrier, trace::measured};
 use std::{cell::Cell, cmp::Ordering, fmt, ptr};
 
 /// A [`Cell`] that can hold a `Gc`.
@@ -234,11 +234,10 @@ unsafe impl<T: ?Sized + Trace> Trace for GcCell<T> {
         }
     }
 
-    #[inline]
-    fn owned_bytes(&self) -> usize {
-        // SAFETY: the cell is not `Sync`, and `owned_bytes` changes nothing, so no write can overlap this borrow.
-        unsafe { &*self.as_ptr() }.owned_bytes()
-    }
+    measured!(|this, meter| {
+        // SAFETY: the cell is not `Sync`, and `owned_bytes` changes nothing, so no write can overlap the measurement.
+        unsafe { &*this.as_ptr() }.__measure(meter)
+    });
 }
 
 // SAFETY: only the traced parameter changes.

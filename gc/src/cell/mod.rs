@@ -77,9 +77,10 @@ macro_rules! lock_traits {
                 }
             }
 
-            fn owned_bytes(&self) -> usize {
-                self.0.$try_read().map_or(0, |value| value.owned_bytes())
-            }
+            $crate::trace::measured!(|this, meter| {
+                // SAFETY: the content lies in this lock, which is borrowed for the measurement, and which the guard holds.
+                this.0.$try_read().map_or(0, |guard| unsafe { meter.locked(this.data_ptr(), guard) })
+            });
         }
 
         // SAFETY: only the traced parameter changes.

@@ -3,7 +3,7 @@
 //! Lending a `&T` needs no barrier: a cell inside the value runs its own, and reports its own
 //! address when the value is traced.
 
-use crate::{PointerMap, Rebind, Trace, Tracer, space::barrier};
+use crate::{PointerMap, Rebind, Trace, Tracer, space::barrier, trace::measured};
 use std::{cell::OnceCell, fmt, sync::OnceLock};
 
 /// A [`OnceCell`] that can hold a `Gc`: for a lazy value, or to tie a cycle that never changes.
@@ -178,10 +178,7 @@ macro_rules! once_cell {
                 }
             }
 
-            #[inline]
-            fn owned_bytes(&self) -> usize {
-                self.get().map_or(0, T::owned_bytes)
-            }
+            measured!(|this, meter| this.get().map_or(0, |value| value.__measure(meter)));
         }
 
         // SAFETY: only the traced parameter changes.

@@ -1,7 +1,7 @@
 //! `RefCell`, with a write barrier.
 
 use super::forward_guard;
-use crate::{PointerMap, Rebind, Trace, Tracer, space::barrier};
+use crate::{PointerMap, Rebind, Trace, Tracer, space::barrier, trace::measured};
 use std::{
     cell::{Ref, RefCell, RefMut},
     cmp::Ordering,
@@ -255,11 +255,10 @@ unsafe impl<T: ?Sized + Trace> Trace for GcRefCell<T> {
         }
     }
 
-    #[inline]
-    fn owned_bytes(&self) -> usize {
-        // SAFETY: `owned_bytes` changes nothing, so no mutable borrow can start during this one.
-        unsafe { self.0.try_borrow_unguarded() }.map_or(0, T::owned_bytes)
-    }
+    measured!(|this, meter| {
+        // SAFETY: `owned_bytes` changes nothing, so no mutable borrow can start during the measurement.
+        unsafe { this.0.try_borrow_unguarded() }.map_or(0, |value| value.__measure(meter))
+    });
 }
 
 // SAFETY: only the traced parameter changes.

@@ -193,3 +193,10 @@ pub(crate) const BATCH_CARDS_PER_MICROSECOND: usize = 2;
 
 /// The most that goes back to the system in a pause that must be short.
 pub(crate) const HURRIED_SHRINK_BYTES: usize = 2 << 20;
+
+/// The stack that tracing or measuring a value uses before it queues what lies deeper. More queues less
+/// often, and needs a bigger stack: a deep value takes twice this much.
+pub(crate) const RECURSION_BYTES: usize = 4 << 10;
+
+/// The parts of a deep value that can wait without the global allocator. Each takes four words of stack.
+pub(crate) const INLINE_BACKLOG: usize = 32;

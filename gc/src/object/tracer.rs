@@ -1,7 +1,12 @@
 //! The collector's side of a call to `trace`.
 
-use super::{Address, LINE_BYTES, Link, Object};
-use std::{fmt, mem, ops::Range, ptr::NonNull};
+use super::backlog::{Backlog, Erased};
+use super::{Address, LINE_BYTES, Link, Object, stack};
+use std::{
+    fmt, mem,
+    ops::Range,
+    ptr::{self, NonNull},
+};
 
 /// One pass over the heap, as a value's `trace` sees it.
 pub(crate) trait Visitor {
@@ -34,11 +39,43 @@ pub struct Tracer {
     visitor: NonNull<dyn Visitor>,
     /// Cells in this range need no report: the card table covers them, or their owner is not old.
     covered: Range<Address>,
-    is_scouting: bool,
+    stage: Stage,
     wants_scouts: bool,
     /// Whether the visitor wants the name of the next field, as it does of the outermost only.
     #[cfg(feature = "profile")]
     wants_name: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Stage {
+    /// It stays out of buffers.
+    Scouting,
+    /// No caller has a backlog that this tracer may add to.
+    Recursing,
+    /// The backlog is in the frame of the [`Tracer::drain`] that made this tracer.
+    Draining(NonNull<Backlog<Waiting>>),
+}
+
+/// A call that [`Tracer::descend`] has put off.
+#[derive(Clone, Copy)]
+struct Waiting {
+    call: Erased,
+    resume: unsafe fn(Erased, &mut Tracer),
+}
+
+impl Waiting {
+    fn new<T: ?Sized>(part: &mut T, trace: fn(&mut T, &mut Tracer)) -> Self {
+        /// # Safety
+        /// `call` was made below for this `T`, and its part is still in place and unused.
+        unsafe fn resume<T: ?Sized>(call: Erased, tracer: &mut Tracer) {
+            // SAFETY: this is the type that was erased, and the pointer came from a unique borrow.
+            unsafe {
+                let (part, trace) = call.restore::<(*mut T, fn(&mut T, &mut Tracer))>();
+                trace(&mut *part, tracer);
+            }
+        }
+        Self { call: Erased::new((ptr::from_mut(part), trace)), resume: resume::<T> }
+    }
 }
 
 impl Tracer {
@@ -54,7 +91,7 @@ impl Tracer {
         body(&mut Self {
             visitor,
             covered,
-            is_scouting: false,
+            stage: Stage::Recursing,
             wants_scouts,
             #[cfg(feature = "profile")]
             wants_name: false,
@@ -65,14 +102,14 @@ impl Tracer {
     #[inline(always)]
     pub(crate) fn scouting(visitor: &mut dyn Visitor, body: impl FnOnce(&mut Self)) {
         Self::with(visitor, Self::ALL_COVERED, |tracer| {
-            tracer.is_scouting = true;
+            tracer.stage = Stage::Scouting;
             body(tracer);
         });
     }
 
     #[inline(always)]
     pub(crate) fn is_scouting(&self) -> bool {
-        self.is_scouting
+        matches!(self.stage, Stage::Scouting)
     }
 
     #[inline(always)]
@@ -83,11 +120,59 @@ impl Tracer {
     /// Whether to leave `buffer` unread. If so, it is prefetched.
     #[inline(always)]
     pub(crate) fn stops_at<T: ?Sized>(&self, buffer: &T) -> bool {
-        if self.is_scouting {
+        if self.is_scouting() {
             Address::of(buffer).prefetch();
             Address::of(buffer).prefetch_ahead(size_of_val(buffer).min(LINE_BYTES));
         }
-        self.is_scouting
+        self.is_scouting()
+    }
+
+    /// Calls `trace` on `part`, which a container owns: at once, or from a [backlog](super::backlog) if the stack is deep.
+    ///
+    /// Either way it is done before [`Tracer::with`] returns. A scout must have [stopped](Tracer::stops_at) already.
+    ///
+    /// # Safety
+    /// `part` belongs to the value being traced, and the caller does not use or borrow it again.
+    #[inline(always)]
+    pub(crate) unsafe fn descend<T: ?Sized>(&mut self, part: &mut T, trace: fn(&mut T, &mut Self)) {
+        // What has no destructor owns no container, so the recursion ends with it.
+        if mem::needs_drop::<T>() && stack::is_far_from(self) {
+            self.put_off(part, trace);
+        } else {
+            trace(part, self);
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn put_off<T: ?Sized>(&mut self, part: &mut T, trace: fn(&mut T, &mut Self)) {
+        let waiting = Waiting::new(part, trace);
+        let waits = match self.stage {
+            // SAFETY: the backlog outlives this tracer, and `drain` does not borrow it while a part is traced.
+            Stage::Draining(mut backlog) => unsafe { backlog.as_mut() }.push(waiting),
+            Stage::Scouting | Stage::Recursing => false,
+        };
+        if !waits {
+            self.drain(waiting);
+        }
+    }
+
+    /// Traces `first` and all that it owns.
+    #[inline(never)]
+    fn drain(&mut self, first: Waiting) {
+        let mut backlog = Backlog::new();
+        let mut backlog = NonNull::from(&mut backlog);
+        // A tracer measures the stack from its own address, so a new one has a new allowance.
+        let mut tracer = Self { covered: self.covered.clone(), stage: Stage::Draining(backlog), ..*self };
+        let mut next = Some(first);
+        while let Some(Waiting { call, resume }) = next {
+            // SAFETY: the collector has the value to itself, and by rule 1 of `Trace` the calls that
+            // led to the part left it in place. No call that could borrow the backlog is running at `pop`.
+            unsafe {
+                resume(call, &mut tracer);
+                next = backlog.as_mut().pop();
+            }
+        }
     }
 
     /// Like [`Tracer::with`], and tells the visitor the names of fields.
@@ -114,7 +199,10 @@ impl Tracer {
     fn named_field(&mut self, name: &'static str, trace: &mut dyn FnMut(&mut Self)) {
         self.wants_name = false;
         self.visitor().set_field(name);
+        // The field's deep parts must be done while it is the one named, so they join no outer backlog.
+        let outer = mem::replace(&mut self.stage, Stage::Recursing);
         trace(self);
+        self.stage = outer;
         self.visitor().set_field("");
         self.wants_name = true;
     }

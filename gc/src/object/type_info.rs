@@ -1,6 +1,6 @@
 //! The static descriptor that each object's header points to.
 
-use super::{Address, PointerMap, Shape, Tracer, WORD};
+use super::{Address, Meter, PointerMap, Shape, Tracer, WORD};
 use crate::Trace;
 use std::{any, fmt, mem, ptr};
 
@@ -251,9 +251,9 @@ unsafe fn drop_object<H, T>(address: Address, len: usize) {
 }
 
 /// # Safety
-/// `address` holds such a payload, which nothing is changing.
+/// `address` holds such a payload, which no other thread is using.
 unsafe fn owned_bytes<H: Trace, T: Trace>(address: Address, len: usize) -> usize {
-    // SAFETY: the caller's promise.
-    let payload = unsafe { &*payload::<H, T>(address, len) };
-    payload.fixed.owned_bytes().saturating_add(payload.elements.owned_bytes())
+    // SAFETY: the payload is there, and it is measured before it is shared or while the world is stopped.
+    let (payload, meter) = unsafe { (&*payload::<H, T>(address, len), &mut Meter::exclusive()) };
+    payload.fixed.__measure(meter).saturating_add(payload.elements.__measure(meter))
 }

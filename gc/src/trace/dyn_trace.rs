@@ -10,7 +10,7 @@
 //! requires each type parameter to have no lifetime that rebinding leaves behind.
 
 use super::Trace;
-use crate::Tracer;
+use crate::object::{Meter, Tracer};
 
 /// The supertrait of a trait whose objects are traced; see [`trace_dyn!`](crate::trace_dyn).
 ///
@@ -73,9 +73,15 @@ pub unsafe trait DynTrace {
     fn dyn_owned_bytes(&self) -> usize {
         0
     }
+
+    /// Calls `Trace::__measure` of the concrete type.
+    #[doc(hidden)]
+    fn __dyn_measure<'a>(&'a self, meter: &mut Meter<'a>) -> usize {
+        meter.ask(self, Self::dyn_owned_bytes)
+    }
 }
 
-// SAFETY: both methods forward to `Trace`, which has the same rules.
+// SAFETY: the methods forward to `Trace`, which has the same rules.
 unsafe impl<T: Trace> DynTrace for T {
     fn dyn_trace(&mut self, tracer: &mut Tracer) {
         self.trace(tracer);
@@ -83,6 +89,10 @@ unsafe impl<T: Trace> DynTrace for T {
 
     fn dyn_owned_bytes(&self) -> usize {
         self.owned_bytes()
+    }
+
+    fn __dyn_measure<'a>(&'a self, meter: &mut Meter<'a>) -> usize {
+        self.__measure(meter)
     }
 }
 

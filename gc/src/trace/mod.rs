@@ -11,9 +11,10 @@ mod rebind;
 pub use dyn_trace::DynTrace;
 pub(crate) use impls::leaves;
 pub use leaf::Leaf;
+pub(crate) use owned_bytes::measured;
 pub use rebind::{At, Erase, Rebind, Rootable};
 
-use crate::{PointerMap, Tracer};
+use crate::object::{Meter, PointerMap, Tracer};
 
 #[doc = include_str!("derive.md")]
 pub use tenure_derive::Trace;
@@ -23,6 +24,7 @@ pub use tenure_derive::Trace;
 pub mod __private {
     pub use super::advice::{NoAdvice, Probe};
     pub use super::derive_support::*;
+    pub use crate::object::Meter;
     pub use tenure_derive::trace_dyn;
 }
 
@@ -83,8 +85,9 @@ pub mod __private {
 /// # Safety
 ///
 /// 1. `trace` visits every `Gc` that the value owns exactly once, in place, and agrees with
-///    `POINTERS`. *The derive takes the value apart without `..`, checks each field's real type,
-///    and builds both from the same fields.*
+///    `POINTERS`. What a container holds may be visited after the container's `trace` has returned,
+///    so `trace` does not read, move or drop a part once it has traced it. *The derive takes the
+///    value apart without `..`, checks each field's real type, and builds both from the same fields.*
 /// 2. The value owns no borrow that could end, other than a `Gc`. *The derive requires each field
 ///    to be `Trace`, or `'static` if it is skipped.*
 /// 3. A type that can own a `Gc` shows that pointer's lifetime in its parameters, so a `'static`
@@ -100,7 +103,8 @@ pub mod __private {
 /// 6. Dropping the value dereferences no `Gc`, as its target may be gone. *The derive refuses a
 ///    `Drop` implementation on a type with a lifetime or type parameter.*
 ///
-/// A container that the derive cannot see into is written like this:
+/// A container that the derive cannot see into is written like this. Passing the call to a whole `Vec`,
+/// and not to each element, keeps a deep nest of such containers from overflowing the stack.
 ///
 /// ```
 /// use tenure::{PointerMap, Rebind, Trace, Tracer};
@@ -184,6 +188,11 @@ pub unsafe trait Trace {
     /// Buffers count by their capacity, and a large container is estimated from a few of its
     /// elements. Nothing behind a `Gc`, an `Rc`, an `Arc` or one of std's cells counts.
     ///
+    /// A chain of containers counts in full and needs little stack, however long it is. That holds for
+    /// a chain through a hand-written type when the heap measures it, if the type calls this method on
+    /// its own fields. Far down such a chain a field's result may leave out a part that the heap adds
+    /// later, so add the results up and do not keep them.
+    ///
     /// ```
     /// use tenure::Trace;
     ///
@@ -204,6 +213,13 @@ pub unsafe trait Trace {
     #[inline(always)]
     fn __owned_bytes_of<Real: ?Sized + __private::Is<Self>>(field: &Real) -> usize {
         Self::owned_bytes(Real::as_expected(field))
+    }
+
+    /// `owned_bytes` as a step of a measurement, less any part that `meter` puts off.
+    #[doc(hidden)]
+    #[inline]
+    fn __measure<'a>(&'a self, meter: &mut Meter<'a>) -> usize {
+        meter.ask(self, Self::owned_bytes)
     }
 
     /// Never called: by its signature, the derive proves that its checks are this crate's.

@@ -1,6 +1,7 @@
 //! Cheap estimates of the memory that containers own.
 
 use super::Trace;
+use crate::object::Meter;
 use std::any::Any;
 use std::ffi::{CString, OsString};
 use std::mem::needs_drop;
@@ -8,6 +9,28 @@ use std::path::PathBuf;
 
 /// The most elements of one container that an estimate looks at.
 const SAMPLE_SIZE: usize = 16;
+
+/// Implements `owned_bytes` and `__measure` from the body of the second.
+///
+/// A container that keeps its elements outside itself names their type, so that it can wait if the stack is deep.
+macro_rules! measured {
+    (|$this:ident, $meter:ident| $bytes:expr) => {
+        #[inline]
+        fn owned_bytes(&self) -> usize {
+            $crate::object::Meter::total(self)
+        }
+
+        #[inline]
+        fn __measure<'m>(&'m self, $meter: &mut $crate::object::Meter<'m>) -> usize {
+            let $this = self;
+            $bytes
+        }
+    };
+    (holding $element:ty, |$this:ident, $meter:ident| $bytes:expr) => {
+        $crate::trace::measured!(|this, meter| meter.descend::<$element, Self>(this, |$this, $meter| $bytes));
+    };
+}
+pub(crate) use measured;
 
 /// A buffer with room for `capacity` values of `T`.
 #[inline]
@@ -23,21 +46,29 @@ pub(super) fn hash_table<Entry>(capacity: usize) -> usize {
 
 /// What `len` elements own, judged by some that are spread evenly over them.
 #[inline]
-pub(super) fn by_index<'a, T: Trace + 'a>(len: usize, element: impl Fn(usize) -> &'a T) -> usize {
-    let indices = (0..len).step_by(len.div_ceil(SAMPLE_SIZE).max(1));
-    elements(len, indices.map(element))
+pub(super) fn by_index<'a, T: Trace + 'a>(
+    meter: &mut Meter<'a>,
+    len: usize,
+    element: impl Fn(usize) -> &'a T,
+) -> usize {
+    let step = if meter.is_exact() { 1 } else { len.div_ceil(SAMPLE_SIZE).max(1) };
+    elements(meter, len, (0..len).step_by(step).map(element))
 }
 
 /// What `len` elements own, judged by the first few.
 #[inline]
-pub(super) fn elements<'a, T: Trace + 'a>(len: usize, all: impl Iterator<Item = &'a T>) -> usize {
-    extrapolate::<T>(len, all.map(T::owned_bytes))
+pub(super) fn elements<'a, T: Trace + 'a>(
+    meter: &mut Meter<'a>,
+    len: usize,
+    all: impl Iterator<Item = &'a T>,
+) -> usize {
+    extrapolate::<T>(meter.is_exact(), len, all.map(|element| element.__measure(meter)))
 }
 
 /// Like [`elements`], for keys and other elements that are only known to be `'static`.
 #[inline]
-pub(super) fn keys<'a, K: 'static>(len: usize, all: impl Iterator<Item = &'a K>) -> usize {
-    extrapolate::<K>(len, all.map(untraced))
+pub(super) fn keys<'a, K: 'static>(meter: &Meter<'_>, len: usize, all: impl Iterator<Item = &'a K>) -> usize {
+    extrapolate::<K>(meter.is_exact(), len, all.map(untraced))
 }
 
 /// What a value that need not be `Trace` owns, if it is one of the usual strings.
@@ -59,9 +90,12 @@ pub(super) fn untraced<T: 'static>(value: &T) -> usize {
 /// Exact up to [`SAMPLE_SIZE`] elements. Beyond that the largest sample counts only once: one huge
 /// element among a million small ones must not look like a heap far past its limit.
 #[inline]
-fn extrapolate<T>(len: usize, sizes: impl Iterator<Item = usize>) -> usize {
+fn extrapolate<T>(is_exact: bool, len: usize, sizes: impl Iterator<Item = usize>) -> usize {
     if !needs_drop::<T>() {
         return 0;
+    }
+    if is_exact {
+        return sizes.fold(0, usize::saturating_add);
     }
     let (mut sampled, mut sum, mut largest) = (0, 0usize, 0);
     for size in sizes.take(SAMPLE_SIZE) {

@@ -1,6 +1,6 @@
 //! Tracing what a container holds, in batches that are [scouted](scout) first if the pass asks.
 //!
-//! Both functions skip elements whose type holds no pointers. A container asks that here and not in
+//! `trace_slice` and `trace_each` skip elements whose type holds no pointers. A container asks that here and not in
 //! its own `POINTERS`, where a recursive type's constant would depend on itself.
 
 use crate::{Trace, Tracer, config::tunables::PREFETCH_DISTANCE, space::scout};
@@ -10,6 +10,12 @@ pub(super) fn trace_slice<T: Trace>(elements: &mut [T], tracer: &mut Tracer) {
     if T::POINTERS.is_none() || elements.is_empty() || tracer.stops_at(elements) {
         return;
     }
+    // SAFETY: these are a container's elements, and tracing them is all that its `trace` does with them.
+    unsafe { tracer.descend(elements, trace_batches) };
+}
+
+#[inline]
+fn trace_batches<T: Trace>(elements: &mut [T], tracer: &mut Tracer) {
     for batch in elements.chunks_mut(PREFETCH_DISTANCE) {
         if tracer.wants_scouts() {
             scout(|scout| batch.iter_mut().for_each(|element| element.trace(scout)));
@@ -24,17 +30,25 @@ pub(super) fn trace_each<'a, T: Trace + 'a>(elements: impl IntoIterator<Item = &
         return;
     }
     if !tracer.wants_scouts() {
-        return elements.into_iter().for_each(|element| element.trace(tracer));
+        return elements.into_iter().for_each(|element| trace_element(element, tracer));
     }
     let mut waiting = [const { None }; PREFETCH_DISTANCE];
     let mut count = 0;
     for element in elements {
         scout(|scout| element.trace(scout));
         if let Some(earlier) = waiting[count % PREFETCH_DISTANCE].replace(element) {
-            earlier.trace(tracer);
+            trace_element(earlier, tracer);
         }
         count += 1;
     }
     let rest = count.saturating_sub(PREFETCH_DISTANCE)..count;
-    rest.filter_map(|index| waiting[index % PREFETCH_DISTANCE].take()).for_each(|element| element.trace(tracer));
+    rest.filter_map(|index| waiting[index % PREFETCH_DISTANCE].take())
+        .for_each(|element| trace_element(element, tracer));
+}
+
+/// Traces what a container keeps outside itself. The container must not borrow it again afterwards.
+#[inline(always)]
+pub(super) fn trace_element<T: ?Sized + Trace>(element: &mut T, tracer: &mut Tracer) {
+    // SAFETY: every container in this module lends each element once, in place.
+    unsafe { tracer.descend(element, T::trace) };
 }

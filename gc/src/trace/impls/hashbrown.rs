@@ -2,7 +2,7 @@
 
 use super::maps::hash_map_and_set;
 use super::{leaves, rebind, trace_each};
-use crate::trace::owned_bytes;
+use crate::trace::{measured, owned_bytes};
 use crate::{PointerMap, Rebind, Trace, Tracer};
 use hashbrown::{HashMap, HashSet, HashTable};
 
@@ -17,9 +17,9 @@ unsafe impl<T: Trace> Trace for HashTable<T> {
         trace_each(self.iter_mut(), tracer);
     }
 
-    fn owned_bytes(&self) -> usize {
-        self.allocation_size().saturating_add(owned_bytes::elements(self.len(), self.iter()))
-    }
+    measured!(holding T, |this, meter| {
+        this.allocation_size().saturating_add(owned_bytes::elements(meter, this.len(), this.iter()))
+    });
 }
 
 rebind!(HashTable<[T]>);

@@ -1,13 +1,13 @@
 //! indexmap's collections. They lend their keys mutably, so a key can be a `Gc`, which hashes by
 //! value and therefore keeps its place when its target moves.
 
-use super::{rebind, trace_each};
-use crate::trace::owned_bytes;
+use super::{rebind, trace_each, trace_element};
+use crate::trace::{measured, owned_bytes};
 use crate::{PointerMap, Trace, Tracer};
 use indexmap::map::MutableKeys;
 use indexmap::set::MutableValues;
 use indexmap::{IndexMap, IndexSet};
-use std::hash::BuildHasher;
+use std::{hash::BuildHasher, mem::needs_drop};
 
 /// The entries, each with its hash, and the table of their indices.
 fn storage<Entry>(capacity: usize) -> usize {
@@ -20,15 +20,23 @@ unsafe impl<K: Trace, V: Trace, S: BuildHasher + 'static> Trace for IndexMap<K, 
 
     #[inline]
     fn trace(&mut self, tracer: &mut Tracer) {
-        trace_each(self.iter_mut2().map(|(key, _)| key), tracer);
-        trace_each(self.values_mut(), tracer);
+        if K::POINTERS.is_none() || !needs_drop::<K>() {
+            trace_each(self.iter_mut2().map(|(key, _)| key), tracer);
+            trace_each(self.values_mut(), tracer);
+        } else if !tracer.is_scouting() {
+            // Such a key may wait in a backlog, and a second pass would borrow it again.
+            for (key, value) in self.iter_mut2() {
+                trace_element(key, tracer);
+                trace_element(value, tracer);
+            }
+        }
     }
 
-    fn owned_bytes(&self) -> usize {
-        storage::<(K, V)>(self.capacity())
-            .saturating_add(owned_bytes::elements(self.len(), self.keys()))
-            .saturating_add(owned_bytes::by_index(self.len(), |index| &self.as_slice()[index]))
-    }
+    measured!(holding(K, V), |this, meter| {
+        storage::<(K, V)>(this.capacity())
+            .saturating_add(owned_bytes::elements(meter, this.len(), this.keys()))
+            .saturating_add(owned_bytes::by_index(meter, this.len(), |index| &this.as_slice()[index]))
+    });
 }
 
 // SAFETY: every element is traced in place, without hashing, and the hasher holds no `Gc`.
@@ -40,17 +48,17 @@ unsafe impl<T: Trace, S: BuildHasher + 'static> Trace for IndexSet<T, S> {
         if T::POINTERS.is_none() || tracer.is_scouting() {
             return;
         }
-        let mut index = 0;
-        while let Some(element) = self.get_index_mut2(index) {
-            element.trace(tracer);
-            index += 1;
-        }
+        // Only this lends every element from one borrow. It moves and hashes nothing if all are kept.
+        self.retain2(|element| {
+            trace_element(element, tracer);
+            true
+        });
     }
 
-    fn owned_bytes(&self) -> usize {
-        let elements = owned_bytes::by_index(self.len(), |index| &self[index]);
-        storage::<T>(self.capacity()).saturating_add(elements)
-    }
+    measured!(holding T, |this, meter| {
+        let elements = owned_bytes::by_index(meter, this.len(), |index| &this[index]);
+        storage::<T>(this.capacity()).saturating_add(elements)
+    });
 }
 
 rebind!(IndexMap<[K], [V]; S>, IndexSet<[T]; S>);

@@ -1,6 +1,7 @@
 //! Types that hold their parts in place: tuples, and std's small structs and enums.
 
 use super::rebind;
+use crate::trace::measured;
 use crate::{PointerMap, Rebind, Trace, Tracer};
 use std::cmp::Reverse;
 use std::marker::PhantomData;
@@ -22,10 +23,7 @@ macro_rules! structs {
                 $(self.$field.trace(tracer);)+
             }
 
-            #[inline]
-            fn owned_bytes(&self) -> usize {
-                0usize $(.saturating_add(self.$field.owned_bytes()))+
-            }
+            measured!(|this, meter| 0usize $(.saturating_add(this.$field.__measure(meter)))+);
         }
     )+};
 }
@@ -81,13 +79,12 @@ macro_rules! enums {
                 }
             }
 
-            #[inline]
-            fn owned_bytes(&self) -> usize {
-                match self {
-                    $(Self::$variant(value) => value.owned_bytes(),)+
+            measured!(|this, meter| {
+                match this {
+                    $(Self::$variant(value) => value.__measure(meter),)+
                     $(Self::$empty => 0,)?
                 }
-            }
+            });
         }
 
         rebind!($name<$([$param]),+>);

@@ -1,7 +1,7 @@
 //! std's maps, sets and priority queue. They lend no `&mut` to a key, so keys hold no `Gc`.
 
 use super::{leaves, trace_each};
-use crate::trace::owned_bytes;
+use crate::trace::{measured, owned_bytes};
 use crate::{PointerMap, Rebind, Trace, Tracer};
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet};
 
@@ -17,11 +17,11 @@ macro_rules! hash_map_and_set {
                 trace_each(self.values_mut(), tracer);
             }
 
-            fn owned_bytes(&self) -> usize {
-                owned_bytes::hash_table::<(K, V)>(self.capacity())
-                    .saturating_add(owned_bytes::keys(self.len(), self.keys()))
-                    .saturating_add(owned_bytes::elements(self.len(), self.values()))
-            }
+            measured!(holding V, |this, meter| {
+                owned_bytes::hash_table::<(K, V)>(this.capacity())
+                    .saturating_add(owned_bytes::keys(meter, this.len(), this.keys()))
+                    .saturating_add(owned_bytes::elements(meter, this.len(), this.values()))
+            });
         }
 
         // SAFETY: the values are traced and rebound, and `Trace` requires the rest to be `'static`.
@@ -30,8 +30,9 @@ macro_rules! hash_map_and_set {
         }
 
         leaves! {
-            [T, S] for $set<T, S> => |set| {
-                owned_bytes::hash_table::<T>(set.capacity()).saturating_add(owned_bytes::keys(set.len(), set.iter()))
+            [T, S] for $set<T, S> => |set, meter| {
+                let keys = owned_bytes::keys(meter, set.len(), set.iter());
+                owned_bytes::hash_table::<T>(set.capacity()).saturating_add(keys)
             };
         }
     };
@@ -50,11 +51,11 @@ unsafe impl<K: 'static, V: Trace> Trace for BTreeMap<K, V> {
         trace_each(self.values_mut(), tracer);
     }
 
-    fn owned_bytes(&self) -> usize {
-        owned_bytes::buffer::<(K, V)>(self.len())
-            .saturating_add(owned_bytes::keys(self.len(), self.keys()))
-            .saturating_add(owned_bytes::elements(self.len(), self.values()))
-    }
+    measured!(holding V, |this, meter| {
+        owned_bytes::buffer::<(K, V)>(this.len())
+            .saturating_add(owned_bytes::keys(meter, this.len(), this.keys()))
+            .saturating_add(owned_bytes::elements(meter, this.len(), this.values()))
+    });
 }
 
 // SAFETY: the values are traced and rebound, and `Trace` requires the keys to be `'static`.
@@ -63,10 +64,10 @@ unsafe impl<'new, K, V: Rebind<'new, Output: Sized>> Rebind<'new> for BTreeMap<K
 }
 
 leaves! {
-    [T] for BTreeSet<T> => |set| {
-        owned_bytes::buffer::<T>(set.len()).saturating_add(owned_bytes::keys(set.len(), set.iter()))
+    [T] for BTreeSet<T> => |set, meter| {
+        owned_bytes::buffer::<T>(set.len()).saturating_add(owned_bytes::keys(meter, set.len(), set.iter()))
     };
-    [T] for BinaryHeap<T> => |queue| {
-        owned_bytes::buffer::<T>(queue.capacity()).saturating_add(owned_bytes::keys(queue.len(), queue.iter()))
+    [T] for BinaryHeap<T> => |queue, meter| {
+        owned_bytes::buffer::<T>(queue.capacity()).saturating_add(owned_bytes::keys(meter, queue.len(), queue.iter()))
     };
 }

@@ -14,7 +14,7 @@ mod slotmap;
 #[cfg(feature = "smallvec")]
 mod smallvec;
 
-use elements::{trace_each, trace_slice};
+use elements::{trace_each, trace_element, trace_slice};
 
 /// Implements `Rebind` for a container, rebinding the parameters in brackets and keeping the rest.
 macro_rules! rebind {
@@ -31,9 +31,24 @@ macro_rules! rebind {
 use rebind;
 
 /// Implements both traits for types that hold no `Gc` when they are `'static`, each written as
-/// `[generics] for Type` with an optional `=> |value| owned bytes`.
+/// `[generics] for Type` with an optional `=> |value| owned bytes` or `=> |value, meter| owned bytes`.
 macro_rules! leaves {
-    ($($([$($generics:tt)*])? for $leaf:ty $(=> |$value:ident| $bytes:expr)?;)+) => {$(
+    (@bytes |$value:ident| $bytes:expr) => {
+        #[inline]
+        fn owned_bytes(&self) -> usize {
+            let $value = self;
+            $bytes
+        }
+
+        #[inline]
+        fn __measure<'m>(&'m self, _: &mut $crate::object::Meter<'m>) -> usize {
+            self.owned_bytes()
+        }
+    };
+    (@bytes |$value:ident, $meter:ident| $bytes:expr) => {
+        $crate::trace::measured!(|$value, $meter| $bytes);
+    };
+    ($($([$($generics:tt)*])? for $leaf:ty $(=> |$value:ident $(, $meter:ident)?| $bytes:expr)?;)+) => {$(
         // SAFETY: a `'static` value holds no `Gc` and no borrow. The size is read from the value's
         // own buffers, with no user code.
         unsafe impl<$($($generics)*)?> $crate::Trace for $leaf
@@ -45,11 +60,7 @@ macro_rules! leaves {
             #[inline]
             fn trace(&mut self, _: &mut $crate::Tracer) {}
 
-            $(#[inline]
-            fn owned_bytes(&self) -> usize {
-                let $value = self;
-                $bytes
-            })?
+            $($crate::trace::leaves!(@bytes |$value $(, $meter)?| $bytes);)?
         }
 
         // SAFETY: nothing changes, and a value in the heap or a root has no `Gc` to rebind. The

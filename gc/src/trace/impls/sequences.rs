@@ -1,7 +1,7 @@
 //! Arrays, slices, boxes and std's lists.
 
-use super::{rebind, trace_each, trace_slice};
-use crate::trace::owned_bytes;
+use super::{rebind, trace_each, trace_element, trace_slice};
+use crate::trace::{measured, owned_bytes};
 use crate::{PointerMap, Rebind, Trace, Tracer};
 use std::collections::{LinkedList, VecDeque};
 use std::vec::IntoIter;
@@ -15,10 +15,7 @@ unsafe impl<T: Trace> Trace for [T] {
         trace_slice(self, tracer);
     }
 
-    #[inline]
-    fn owned_bytes(&self) -> usize {
-        owned_bytes::by_index(self.len(), |index| &self[index])
-    }
+    measured!(holding T, |this, meter| owned_bytes::by_index(meter, this.len(), |index| &this[index]));
 }
 
 // SAFETY: the elements are traced and rebound.
@@ -46,10 +43,7 @@ unsafe impl<T: Trace, const N: usize> Trace for [T; N] {
         }
     }
 
-    #[inline]
-    fn owned_bytes(&self) -> usize {
-        self.as_slice().owned_bytes()
-    }
+    measured!(|this, meter| this.as_slice().__measure(meter));
 }
 
 // SAFETY: the elements are traced and rebound.
@@ -64,14 +58,11 @@ unsafe impl<T: ?Sized + Trace> Trace for Box<T> {
     #[inline]
     fn trace(&mut self, tracer: &mut Tracer) {
         if !T::POINTERS.is_none() && !tracer.stops_at::<T>(self) {
-            T::trace(self, tracer);
+            trace_element::<T>(self, tracer);
         }
     }
 
-    #[inline]
-    fn owned_bytes(&self) -> usize {
-        size_of_val::<T>(self).saturating_add(T::owned_bytes(self))
-    }
+    measured!(holding T, |this, meter| size_of_val::<T>(this).saturating_add(T::__measure(this, meter)));
 }
 
 // SAFETY: the content is traced and rebound.
@@ -88,10 +79,9 @@ unsafe impl<T: Trace> Trace for Vec<T> {
         trace_slice(self, tracer);
     }
 
-    #[inline]
-    fn owned_bytes(&self) -> usize {
-        owned_bytes::buffer::<T>(self.capacity()).saturating_add(self.as_slice().owned_bytes())
-    }
+    measured!(|this, meter| {
+        owned_bytes::buffer::<T>(this.capacity()).saturating_add(this.as_slice().__measure(meter))
+    });
 }
 
 // SAFETY: as for `Vec`; the iterator no longer owns the elements that it has yielded.
@@ -103,9 +93,7 @@ unsafe impl<T: Trace> Trace for IntoIter<T> {
         trace_slice(self.as_mut_slice(), tracer);
     }
 
-    fn owned_bytes(&self) -> usize {
-        owned_bytes::buffer::<T>(self.len()).saturating_add(self.as_slice().owned_bytes())
-    }
+    measured!(|this, meter| owned_bytes::buffer::<T>(this.len()).saturating_add(this.as_slice().__measure(meter)));
 }
 
 // SAFETY: as for `Vec`.
@@ -119,10 +107,10 @@ unsafe impl<T: Trace> Trace for VecDeque<T> {
         trace_slice(back, tracer);
     }
 
-    fn owned_bytes(&self) -> usize {
-        let elements = owned_bytes::by_index(self.len(), |index| &self[index]);
-        owned_bytes::buffer::<T>(self.capacity()).saturating_add(elements)
-    }
+    measured!(holding T, |this, meter| {
+        let elements = owned_bytes::by_index(meter, this.len(), |index| &this[index]);
+        owned_bytes::buffer::<T>(this.capacity()).saturating_add(elements)
+    });
 }
 
 // SAFETY: as for `Vec`.
@@ -134,10 +122,10 @@ unsafe impl<T: Trace> Trace for LinkedList<T> {
         trace_each(self, tracer);
     }
 
-    fn owned_bytes(&self) -> usize {
-        let nodes = owned_bytes::buffer::<(T, [usize; 2])>(self.len());
-        nodes.saturating_add(owned_bytes::elements(self.len(), self.iter()))
-    }
+    measured!(holding T, |this, meter| {
+        let nodes = owned_bytes::buffer::<(T, [usize; 2])>(this.len());
+        nodes.saturating_add(owned_bytes::elements(meter, this.len(), this.iter()))
+    });
 }
 
 rebind!(Vec<[T]>, IntoIter<[T]>, VecDeque<[T]>, LinkedList<[T]>);

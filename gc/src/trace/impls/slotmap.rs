@@ -1,7 +1,7 @@
 //! slotmap's maps and keys. A type from `new_key_type!` can derive `Trace`, as `KeyData` has it.
 
 use super::{leaves, trace_each};
-use crate::trace::owned_bytes;
+use crate::trace::{measured, owned_bytes};
 use crate::{PointerMap, Rebind, Trace, Tracer};
 use slotmap::{DefaultKey, DenseSlotMap, Key, KeyData, SecondaryMap, SlotMap, SparseSecondaryMap};
 use std::hash::BuildHasher;
@@ -24,10 +24,10 @@ macro_rules! maps {
                 trace_each(self.values_mut(), tracer);
             }
 
-            fn owned_bytes(&self) -> usize {
-                let values = owned_bytes::elements(self.len(), self.values());
-                owned_bytes::buffer::<$entry>(self.capacity()).saturating_add(values)
-            }
+            measured!(holding V, |this, meter| {
+                let values = owned_bytes::elements(meter, this.len(), this.values());
+                owned_bytes::buffer::<$entry>(this.capacity()).saturating_add(values)
+            });
         }
 
         // SAFETY: the values are traced and rebound, and `Trace` requires the rest to be `'static`.

@@ -1,7 +1,7 @@
 //! smallvec's vector.
 
 use super::trace_slice;
-use crate::trace::owned_bytes;
+use crate::trace::{measured, owned_bytes};
 use crate::{PointerMap, Rebind, Trace, Tracer};
 use smallvec::SmallVec;
 
@@ -14,11 +14,10 @@ unsafe impl<T: Trace, const N: usize> Trace for SmallVec<[T; N]> {
         trace_slice(self, tracer);
     }
 
-    #[inline]
-    fn owned_bytes(&self) -> usize {
-        let spilled = if self.spilled() { self.capacity() } else { 0 };
-        owned_bytes::buffer::<T>(spilled).saturating_add(self.as_slice().owned_bytes())
-    }
+    measured!(|this, meter| {
+        let spilled = if this.spilled() { this.capacity() } else { 0 };
+        owned_bytes::buffer::<T>(spilled).saturating_add(this.as_slice().__measure(meter))
+    });
 }
 
 // SAFETY: the elements are traced and rebound.

@@ -1,0 +1,237 @@
+//! One measurement of what a value owns: how exact it is, and how it gets through a deep value.
+//!
+//! This crate's containers and cells pass the meter down in `Trace::__measure`, whose lifetime proves
+//! that a part can wait in a [backlog](super::backlog) until the measurement ends.
+//!
+//! # Types that only have `owned_bytes`
+//!
+//! Such a method may measure a temporary, or something behind a lock that it releases on return. So
+//! each `owned_bytes` that it calls is a measurement of its own, which is complete when it returns.
+//!
+//! There is one exception, which lets a chain pass through such types. When the collector has the
+//! value to itself, whatever lies *within the bytes* of a part stays as it is until the end: no other
+//! thread can reach it, and `owned_bytes` changes nothing. So the meter is lent to the thread during
+//! the call, and a measurement of something within those bytes carries on with it.
+
+use super::backlog::{Backlog, Erased};
+use super::{Address, stack};
+use crate::Trace;
+use std::{
+    cell::Cell,
+    fmt,
+    marker::PhantomData,
+    mem::needs_drop,
+    ptr::{self, NonNull},
+};
+
+/// The state of a measurement, whose parts all stay in place for `'a`.
+pub struct Meter<'a> {
+    /// Whether no other thread can reach the value.
+    is_exclusive: bool,
+    /// In the frame of the [`Meter::drain`] that made this meter, if one did.
+    deep: Option<NonNull<Deep>>,
+    invariant: PhantomData<fn(&'a ()) -> &'a ()>,
+}
+
+/// What the measurement of a deep part has yet to do.
+struct Deep {
+    backlog: Backlog<Waiting>,
+    /// The guards of the locks that waiting parts may be behind.
+    guards: Vec<Guard>,
+}
+
+/// A call that [`Meter::descend`] has put off.
+#[derive(Clone, Copy)]
+struct Waiting {
+    call: Erased,
+    resume: unsafe fn(Erased, &mut Meter<'_>) -> usize,
+}
+
+/// A lock's guard without its type.
+struct Guard {
+    guard: Erased,
+    release: unsafe fn(Erased),
+}
+
+/// An exclusive meter whose owner is waiting for the `owned_bytes` of the part at `start`.
+#[derive(Clone, Copy)]
+struct Loan {
+    meter: NonNull<()>,
+    start: Address,
+    bytes: usize,
+}
+
+thread_local! {
+    // It has no destructor, so it works while a thread exits.
+    static LOAN: Cell<Option<Loan>> = const { Cell::new(None) };
+}
+
+/// Puts a loan back when it is dropped.
+struct Restore(Option<Loan>);
+
+impl<'a> Meter<'a> {
+    #[inline(always)]
+    fn new(is_exclusive: bool) -> Self {
+        Self { is_exclusive, deep: None, invariant: PhantomData }
+    }
+
+    /// A meter for the collector.
+    ///
+    /// # Safety
+    /// For `'a`, no other thread uses what it is given to measure.
+    #[inline(always)]
+    pub(super) unsafe fn exclusive() -> Self {
+        Self::new(true)
+    }
+
+    /// The `owned_bytes` of a type that has its own `__measure`.
+    #[inline]
+    pub(crate) fn total<T: ?Sized + Trace>(value: &'a T) -> usize {
+        match LOAN.get().filter(|loan| loan.covers(value)) {
+            Some(loan) => {
+                let _restore = Restore(LOAN.take());
+                // SAFETY: the lender does not use the meter during the loan, and taking the loan keeps it
+                // from any other call. The value lasts as long as the meter: see the module's docs.
+                value.__measure(unsafe { loan.meter.cast::<Self>().as_mut() })
+            }
+            None => value.__measure(&mut Self::new(false)),
+        }
+    }
+
+    /// The `__measure` of a type that only has `owned_bytes`.
+    #[inline]
+    pub(crate) fn ask<T: ?Sized>(&mut self, value: &'a T, owned_bytes: fn(&T) -> usize) -> usize {
+        if !needs_drop::<T>() || !self.is_exclusive {
+            return owned_bytes(value);
+        }
+        let loan = Loan { meter: NonNull::from(self).cast(), start: Address::of(value), bytes: size_of_val(value) };
+        let _restore = Restore(LOAN.replace(Some(loan)));
+        owned_bytes(value)
+    }
+
+    /// Whether a container must count every element, and not judge by a sample.
+    ///
+    /// A sample is of no use where an element's size may be added only later.
+    #[inline(always)]
+    pub(crate) fn is_exact(&self) -> bool {
+        self.deep.is_some()
+    }
+
+    /// Calls `measure` on `part`, which holds values of `Element`: at once, or from a backlog if the stack is deep.
+    ///
+    /// A part that waits counts as nothing here, and is added to a result further up.
+    #[inline(always)]
+    pub(crate) fn descend<Element: ?Sized, T: ?Sized>(
+        &mut self,
+        part: &'a T,
+        measure: fn(&'a T, &mut Self) -> usize,
+    ) -> usize {
+        // What has no destructor owns no container, so the recursion ends with it.
+        if needs_drop::<Element>() && stack::is_far_from(self) {
+            self.put_off(Waiting::new(part, measure))
+        } else {
+            measure(part, self)
+        }
+    }
+
+    /// Measures `content`, and keeps it locked for as long as any part of it waits.
+    ///
+    /// # Safety
+    /// `content` lies in a lock that lasts for `'a`. It does not change while `guard`, which holds that lock, exists.
+    #[inline]
+    pub(crate) unsafe fn locked<T: ?Sized + Trace + 'a, G: 'a>(&mut self, content: *const T, guard: G) -> usize {
+        // SAFETY: the content is locked now. Each way on keeps it unchanged until its last part is
+        // measured: nothing else can take the lock, or the guard is kept until then.
+        let content = unsafe { &*content };
+        // SAFETY: `drain` outlasts this meter, and does not borrow its state while a part is measured.
+        let guards = self.deep.filter(|_| !self.is_exclusive).map(|mut deep| unsafe { &mut deep.as_mut().guards });
+        // A meter with no backlog returns only when the whole content is measured.
+        if let Some(guards) = guards {
+            if guards.try_reserve(1).is_err() {
+                return content.__measure(&mut Self::new(false));
+            }
+            guards.push(Guard::new(guard));
+        }
+        content.__measure(self)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn put_off(&mut self, waiting: Waiting) -> usize {
+        // SAFETY: `drain` outlasts this meter, and does not borrow its state while a part is measured.
+        let waits = self.deep.is_some_and(|mut deep| unsafe { deep.as_mut() }.backlog.push(waiting));
+        if waits { 0 } else { self.drain(waiting) }
+    }
+
+    /// Measures `first` and all that it owns.
+    #[inline(never)]
+    fn drain(&mut self, first: Waiting) -> usize {
+        let mut deep = Deep { backlog: Backlog::new(), guards: Vec::new() };
+        let mut deep = NonNull::from(&mut deep);
+        // A meter measures the stack from its own address, so a new one has a new allowance.
+        let mut meter = Self { deep: Some(deep), ..*self };
+        let (mut next, mut total) = (Some(first), 0usize);
+        while let Some(Waiting { call, resume }) = next {
+            // SAFETY: `descend` borrowed the part for `'a`. No call that could borrow the backlog is running at `pop`.
+            unsafe {
+                total = total.saturating_add(resume(call, &mut meter));
+                next = deep.as_mut().backlog.pop();
+            }
+        }
+        total
+    }
+}
+
+impl fmt::Debug for Meter<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Meter").finish_non_exhaustive()
+    }
+}
+
+impl Waiting {
+    #[inline(always)]
+    fn new<'a, T: ?Sized>(part: &'a T, measure: fn(&'a T, &mut Meter<'a>) -> usize) -> Self {
+        /// # Safety
+        /// `call` was made below for this `T`, and `meter` has the lifetime that it was made with.
+        unsafe fn resume<T: ?Sized>(call: Erased, meter: &mut Meter<'_>) -> usize {
+            // SAFETY: this is the type that was erased, with the meter's lifetime for `'a`.
+            let (part, measure) = unsafe { call.restore::<(&T, fn(&T, &mut Meter<'_>) -> usize)>() };
+            measure(part, meter)
+        }
+        Self { call: Erased::new((part, measure)), resume: resume::<T> }
+    }
+}
+
+impl Guard {
+    fn new<G>(guard: G) -> Self {
+        /// # Safety
+        /// `guard` was made from a `G`, and is not used again.
+        unsafe fn release<G>(guard: Erased) {
+            // SAFETY: this is the type that was erased, and the only copy that is restored.
+            drop(unsafe { guard.restore::<G>() });
+        }
+        Self { guard: Erased::new(guard), release: release::<G> }
+    }
+}
+
+impl Drop for Guard {
+    fn drop(&mut self) {
+        // SAFETY: `new` paired the two, and the lock outlasts the measurement, as `Meter::locked` requires.
+        unsafe { (self.release)(self.guard) }
+    }
+}
+
+impl Loan {
+    #[inline]
+    fn covers<T: ?Sized>(&self, value: &T) -> bool {
+        let offset = ptr::from_ref(value).addr().wrapping_sub(self.start.0);
+        offset < self.bytes && (1..=self.bytes - offset).contains(&size_of_val(value))
+    }
+}
+
+impl Drop for Restore {
+    #[inline]
+    fn drop(&mut self) {
+        LOAN.set(self.0);
+    }
+}
