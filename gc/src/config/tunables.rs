@@ -198,5 +198,5 @@ pub(crate) const HURRIED_SHRINK_BYTES: usize = 2 << 20;
 /// often, and needs a bigger stack: a deep value takes twice this much.
 pub(crate) const RECURSION_BYTES: usize = 4 << 10;
 
-/// The parts of a deep value that can wait without the global allocator. Each takes four words of stack.
+/// The parts of a deep value that can wait without the global allocator. Each takes three words of stack.
 pub(crate) const INLINE_BACKLOG: usize = 32;

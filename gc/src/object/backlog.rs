@@ -11,7 +11,10 @@
 //! up the stack.
 
 use crate::config::tunables::INLINE_BACKLOG;
-use std::{collections::VecDeque, mem::MaybeUninit};
+use std::{
+    collections::VecDeque,
+    mem::{self, MaybeUninit},
+};
 
 /// A queue that allocates only when its inline room is full.
 ///
@@ -24,34 +27,54 @@ pub(super) struct Backlog<T> {
     spilled: VecDeque<T>,
     /// Whether the allocator has refused, so that it is not asked again for every part.
     was_refused: bool,
+    /// Whether nothing has been offered since a part was started.
+    is_fresh: bool,
+}
+
+/// What became of a part that was offered to a backlog.
+pub(super) enum Offer {
+    Taken,
+    /// The caller must go on with it. It may be the very part that was just started, if one frame
+    /// is bigger than the allowance, and that would otherwise wait for ever.
+    TooSoon,
+    NoRoom,
 }
 
 impl<T> Backlog<T> {
     pub(super) const fn new() -> Self {
-        Self { ring: [const { None }; INLINE_BACKLOG], first: 0, len: 0, spilled: VecDeque::new(), was_refused: false }
+        Self {
+            ring: [const { None }; INLINE_BACKLOG],
+            first: 0,
+            len: 0,
+            spilled: VecDeque::new(),
+            was_refused: false,
+            is_fresh: true,
+        }
     }
 
-    /// Returns whether there was room.
-    #[must_use]
-    pub(super) fn push(&mut self, part: T) -> bool {
+    pub(super) fn offer(&mut self, part: T) -> Offer {
+        if mem::take(&mut self.is_fresh) {
+            return Offer::TooSoon;
+        }
         if self.len < INLINE_BACKLOG {
             self.push_inline(part);
-            return true;
+            return Offer::Taken;
         }
         if self.spilled.len() == self.spilled.capacity() {
             self.was_refused = self.was_refused || self.spilled.try_reserve(1).is_err();
             if self.was_refused {
-                return false;
+                return Offer::NoRoom;
             }
         }
         self.spilled.push_back(part);
-        true
+        Offer::Taken
     }
 
     pub(super) fn pop(&mut self) -> Option<T> {
         let part = self.ring[self.first].take()?;
         self.first = (self.first + 1) % INLINE_BACKLOG;
         self.len -= 1;
+        self.is_fresh = true;
         if let Some(next) = self.spilled.pop_front() {
             self.push_inline(next);
         }
@@ -64,9 +87,9 @@ impl<T> Backlog<T> {
     }
 }
 
-/// A value without its type. There is room for a fat pointer and the function to call on it.
+/// A value without its type. There is room for a fat pointer.
 #[derive(Clone, Copy)]
-pub(super) struct Erased(MaybeUninit<[*mut (); 3]>);
+pub(super) struct Erased(MaybeUninit<[*mut (); 2]>);
 
 impl Erased {
     pub(super) fn new<T>(value: T) -> Self {

@@ -13,14 +13,14 @@
 //! thread can reach it, and `owned_bytes` changes nothing. So the meter is lent to the thread during
 //! the call, and a measurement of something within those bytes carries on with it.
 
-use super::backlog::{Backlog, Erased};
+use super::backlog::{Backlog, Erased, Offer};
 use super::{Address, stack};
-use crate::Trace;
+use crate::trace::Trace;
 use std::{
     cell::Cell,
     fmt,
     marker::PhantomData,
-    mem::needs_drop,
+    mem::{self, needs_drop},
     ptr::{self, NonNull},
 };
 
@@ -28,6 +28,8 @@ use std::{
 pub struct Meter<'a> {
     /// Whether no other thread can reach the value.
     is_exclusive: bool,
+    /// Lets one container off the depth check. The compiler can then drop the meter for a value with only one.
+    has_pass: bool,
     /// In the frame of the [`Meter::drain`] that made this meter, if one did.
     deep: Option<NonNull<Deep>>,
     invariant: PhantomData<fn(&'a ()) -> &'a ()>,
@@ -40,10 +42,10 @@ struct Deep {
     guards: Vec<Guard>,
 }
 
-/// A call that [`Meter::descend`] has put off.
+/// A part that [`Meter::take_over`] has put off.
 #[derive(Clone, Copy)]
 struct Waiting {
-    call: Erased,
+    part: Erased,
     resume: unsafe fn(Erased, &mut Meter<'_>) -> usize,
 }
 
@@ -72,7 +74,7 @@ struct Restore(Option<Loan>);
 impl<'a> Meter<'a> {
     #[inline(always)]
     fn new(is_exclusive: bool) -> Self {
-        Self { is_exclusive, deep: None, invariant: PhantomData }
+        Self { is_exclusive, has_pass: true, deep: None, invariant: PhantomData }
     }
 
     /// A meter for the collector.
@@ -117,21 +119,14 @@ impl<'a> Meter<'a> {
         self.deep.is_some()
     }
 
-    /// Calls `measure` on `part`, which holds values of `Element`: at once, or from a backlog if the stack is deep.
+    /// If the stack is deep, measures `container` from a backlog, and gives what its `__measure` must return.
     ///
-    /// A part that waits counts as nothing here, and is added to a result further up.
+    /// One that waits counts as nothing here, and is added to a result further up.
     #[inline(always)]
-    pub(crate) fn descend<Element: ?Sized, T: ?Sized>(
-        &mut self,
-        part: &'a T,
-        measure: fn(&'a T, &mut Self) -> usize,
-    ) -> usize {
+    pub(crate) fn take_over<Element: ?Sized, T: ?Sized + Trace>(&mut self, container: &'a T) -> Option<usize> {
         // What has no destructor owns no container, so the recursion ends with it.
-        if needs_drop::<Element>() && stack::is_far_from(self) {
-            self.put_off(Waiting::new(part, measure))
-        } else {
-            measure(part, self)
-        }
+        let is_deep = needs_drop::<Element>() && stack::is_far_from(self) && !mem::take(&mut self.has_pass);
+        if is_deep { self.put_off(container) } else { None }
     }
 
     /// Measures `content`, and keeps it locked for as long as any part of it waits.
@@ -157,10 +152,14 @@ impl<'a> Meter<'a> {
 
     #[cold]
     #[inline(never)]
-    fn put_off(&mut self, waiting: Waiting) -> usize {
+    fn put_off<T: ?Sized + Trace>(&mut self, part: &'a T) -> Option<usize> {
+        let waiting = Waiting::new(part);
         // SAFETY: `drain` outlasts this meter, and does not borrow its state while a part is measured.
-        let waits = self.deep.is_some_and(|mut deep| unsafe { deep.as_mut() }.backlog.push(waiting));
-        if waits { 0 } else { self.drain(waiting) }
+        match self.deep.map(|mut deep| unsafe { deep.as_mut() }.backlog.offer(waiting)) {
+            Some(Offer::Taken) => Some(0),
+            Some(Offer::TooSoon) => None,
+            Some(Offer::NoRoom) | None => Some(self.drain(waiting)),
+        }
     }
 
     /// Measures `first` and all that it owns.
@@ -169,12 +168,12 @@ impl<'a> Meter<'a> {
         let mut deep = Deep { backlog: Backlog::new(), guards: Vec::new() };
         let mut deep = NonNull::from(&mut deep);
         // A meter measures the stack from its own address, so a new one has a new allowance.
-        let mut meter = Self { deep: Some(deep), ..*self };
+        let mut meter = Self { deep: Some(deep), has_pass: false, ..*self };
         let (mut next, mut total) = (Some(first), 0usize);
-        while let Some(Waiting { call, resume }) = next {
-            // SAFETY: `descend` borrowed the part for `'a`. No call that could borrow the backlog is running at `pop`.
+        while let Some(Waiting { part, resume }) = next {
+            // SAFETY: `put_off` borrowed the part for `'a`. No call that could borrow the backlog is running at `pop`.
             unsafe {
-                total = total.saturating_add(resume(call, &mut meter));
+                total = total.saturating_add(resume(part, &mut meter));
                 next = deep.as_mut().backlog.pop();
             }
         }
@@ -189,16 +188,17 @@ impl fmt::Debug for Meter<'_> {
 }
 
 impl Waiting {
-    #[inline(always)]
-    fn new<'a, T: ?Sized>(part: &'a T, measure: fn(&'a T, &mut Meter<'a>) -> usize) -> Self {
+    fn new<T: ?Sized + Trace>(part: &T) -> Self {
         /// # Safety
-        /// `call` was made below for this `T`, and `meter` has the lifetime that it was made with.
-        unsafe fn resume<T: ?Sized>(call: Erased, meter: &mut Meter<'_>) -> usize {
-            // SAFETY: this is the type that was erased, with the meter's lifetime for `'a`.
-            let (part, measure) = unsafe { call.restore::<(&T, fn(&T, &mut Meter<'_>) -> usize)>() };
-            measure(part, meter)
+        /// `part` was made below for this `T`, and stays in place for the meter's lifetime.
+        unsafe fn resume<T: ?Sized + Trace>(part: Erased, meter: &mut Meter<'_>) -> usize {
+            // SAFETY: this is the type that was erased. `T` outlives the meter, as it was borrowed for that long.
+            unsafe {
+                let meter = NonNull::from(meter).cast::<Meter<'_>>().as_mut();
+                part.restore::<&T>().__measure(meter)
+            }
         }
-        Self { call: Erased::new((part, measure)), resume: resume::<T> }
+        Self { part: Erased::new(part), resume: resume::<T> }
     }
 }
 

@@ -1,7 +1,8 @@
 //! The collector's side of a call to `trace`.
 
-use super::backlog::{Backlog, Erased};
+use super::backlog::{Backlog, Erased, Offer};
 use super::{Address, LINE_BYTES, Link, Object, stack};
+use crate::trace::Trace;
 use std::{
     fmt, mem,
     ops::Range,
@@ -32,7 +33,7 @@ pub(crate) trait Visitor {
     fn set_field(&mut self, _field: &'static str) {}
 }
 
-/// The collector's side of a call to [`Trace::trace`](crate::Trace::trace), which has an example.
+/// The collector's side of a call to [`Trace::trace`], which has an example.
 ///
 /// A hand-written `trace` only passes it on to the `trace` of its fields.
 pub struct Tracer {
@@ -56,25 +57,22 @@ enum Stage {
     Draining(NonNull<Backlog<Waiting>>),
 }
 
-/// A call that [`Tracer::descend`] has put off.
+/// A part that [`Tracer::takes_over`] has put off.
 #[derive(Clone, Copy)]
 struct Waiting {
-    call: Erased,
+    part: Erased,
     resume: unsafe fn(Erased, &mut Tracer),
 }
 
 impl Waiting {
-    fn new<T: ?Sized>(part: &mut T, trace: fn(&mut T, &mut Tracer)) -> Self {
+    fn new<T: ?Sized + Trace>(part: &mut T) -> Self {
         /// # Safety
-        /// `call` was made below for this `T`, and its part is still in place and unused.
-        unsafe fn resume<T: ?Sized>(call: Erased, tracer: &mut Tracer) {
+        /// `part` was made below for this `T`, and its target is still in place and unused.
+        unsafe fn resume<T: ?Sized + Trace>(part: Erased, tracer: &mut Tracer) {
             // SAFETY: this is the type that was erased, and the pointer came from a unique borrow.
-            unsafe {
-                let (part, trace) = call.restore::<(*mut T, fn(&mut T, &mut Tracer))>();
-                trace(&mut *part, tracer);
-            }
+            unsafe { &mut *part.restore::<*mut T>() }.trace(tracer);
         }
-        Self { call: Erased::new((ptr::from_mut(part), trace)), resume: resume::<T> }
+        Self { part: Erased::new(ptr::from_mut(part)), resume: resume::<T> }
     }
 }
 
@@ -127,34 +125,31 @@ impl Tracer {
         self.is_scouting()
     }
 
-    /// Calls `trace` on `part`, which a container owns: at once, or from a [backlog](super::backlog) if the stack is deep.
-    ///
-    /// Either way it is done before [`Tracer::with`] returns. A scout must have [stopped](Tracer::stops_at) already.
+    /// Whether the stack is so deep that the tracer traces `part` from a [backlog](super::backlog), and
+    /// the caller must not. A scout has [stopped](Tracer::stops_at) before this.
     ///
     /// # Safety
-    /// `part` belongs to the value being traced, and the caller does not use or borrow it again.
+    /// `part` belongs to the value being traced. If the answer is yes, the caller does not borrow it again.
     #[inline(always)]
-    pub(crate) unsafe fn descend<T: ?Sized>(&mut self, part: &mut T, trace: fn(&mut T, &mut Self)) {
+    pub(crate) unsafe fn takes_over<T: ?Sized + Trace>(&mut self, part: &mut T) -> bool {
         // What has no destructor owns no container, so the recursion ends with it.
-        if mem::needs_drop::<T>() && stack::is_far_from(self) {
-            self.put_off(part, trace);
-        } else {
-            trace(part, self);
-        }
+        mem::needs_drop::<T>() && stack::is_far_from(self) && self.put_off(part)
     }
 
     #[cold]
     #[inline(never)]
-    fn put_off<T: ?Sized>(&mut self, part: &mut T, trace: fn(&mut T, &mut Self)) {
-        let waiting = Waiting::new(part, trace);
-        let waits = match self.stage {
+    fn put_off<T: ?Sized + Trace>(&mut self, part: &mut T) -> bool {
+        let waiting = Waiting::new(part);
+        if let Stage::Draining(mut backlog) = self.stage {
             // SAFETY: the backlog outlives this tracer, and `drain` does not borrow it while a part is traced.
-            Stage::Draining(mut backlog) => unsafe { backlog.as_mut() }.push(waiting),
-            Stage::Scouting | Stage::Recursing => false,
-        };
-        if !waits {
-            self.drain(waiting);
+            match unsafe { backlog.as_mut() }.offer(waiting) {
+                Offer::Taken => return true,
+                Offer::TooSoon => return false,
+                Offer::NoRoom => {}
+            }
         }
+        self.drain(waiting);
+        true
     }
 
     /// Traces `first` and all that it owns.
@@ -165,11 +160,11 @@ impl Tracer {
         // A tracer measures the stack from its own address, so a new one has a new allowance.
         let mut tracer = Self { covered: self.covered.clone(), stage: Stage::Draining(backlog), ..*self };
         let mut next = Some(first);
-        while let Some(Waiting { call, resume }) = next {
+        while let Some(Waiting { part, resume }) = next {
             // SAFETY: the collector has the value to itself, and by rule 1 of `Trace` the calls that
             // led to the part left it in place. No call that could borrow the backlog is running at `pop`.
             unsafe {
-                resume(call, &mut tracer);
+                resume(part, &mut tracer);
                 next = backlog.as_mut().pop();
             }
         }
@@ -186,7 +181,7 @@ impl Tracer {
 
     /// Traces `value`, which is the field called `name`. Without the `profile` feature the name is not even kept.
     #[inline(always)]
-    pub(crate) fn field<T: ?Sized + crate::Trace>(&mut self, _name: &'static str, value: &mut T) {
+    pub(crate) fn field<T: ?Sized + Trace>(&mut self, _name: &'static str, value: &mut T) {
         #[cfg(feature = "profile")]
         if self.wants_name {
             return self.named_field(_name, &mut |tracer| value.trace(tracer));

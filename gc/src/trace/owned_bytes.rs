@@ -27,7 +27,10 @@ macro_rules! measured {
         }
     };
     (holding $element:ty, |$this:ident, $meter:ident| $bytes:expr) => {
-        $crate::trace::measured!(|this, meter| meter.descend::<$element, Self>(this, |$this, $meter| $bytes));
+        $crate::trace::measured!(|$this, $meter| match $meter.take_over::<$element, Self>($this) {
+            Some(bytes) => bytes,
+            None => $bytes,
+        });
     };
 }
 pub(crate) use measured;
@@ -51,8 +54,11 @@ pub(super) fn by_index<'a, T: Trace + 'a>(
     len: usize,
     element: impl Fn(usize) -> &'a T,
 ) -> usize {
-    let step = if meter.is_exact() { 1 } else { len.div_ceil(SAMPLE_SIZE).max(1) };
-    elements(meter, len, (0..len).step_by(step).map(element))
+    if needs_drop::<T>() && meter.is_exact() {
+        return exact((0..len).map(|index| element(index).__measure(meter)));
+    }
+    let indices = (0..len).step_by(len.div_ceil(SAMPLE_SIZE).max(1));
+    extrapolate::<T>(false, len, indices.map(|index| element(index).__measure(meter)))
 }
 
 /// What `len` elements own, judged by the first few.
@@ -87,6 +93,12 @@ pub(super) fn untraced<T: 'static>(value: &T) -> usize {
         .unwrap_or(0)
 }
 
+/// It is out of line, so that a measurement by samples stays small enough to inline.
+#[inline(never)]
+fn exact(sizes: impl Iterator<Item = usize>) -> usize {
+    sizes.fold(0, usize::saturating_add)
+}
+
 /// Exact up to [`SAMPLE_SIZE`] elements. Beyond that the largest sample counts only once: one huge
 /// element among a million small ones must not look like a heap far past its limit.
 #[inline]
@@ -95,7 +107,7 @@ fn extrapolate<T>(is_exact: bool, len: usize, sizes: impl Iterator<Item = usize>
         return 0;
     }
     if is_exact {
-        return sizes.fold(0, usize::saturating_add);
+        return exact(sizes);
     }
     let (mut sampled, mut sum, mut largest) = (0, 0usize, 0);
     for size in sizes.take(SAMPLE_SIZE) {

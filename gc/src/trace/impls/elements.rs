@@ -11,11 +11,9 @@ pub(super) fn trace_slice<T: Trace>(elements: &mut [T], tracer: &mut Tracer) {
         return;
     }
     // SAFETY: these are a container's elements, and tracing them is all that its `trace` does with them.
-    unsafe { tracer.descend(elements, trace_batches) };
-}
-
-#[inline]
-fn trace_batches<T: Trace>(elements: &mut [T], tracer: &mut Tracer) {
+    if unsafe { tracer.takes_over(elements) } {
+        return;
+    }
     for batch in elements.chunks_mut(PREFETCH_DISTANCE) {
         if tracer.wants_scouts() {
             scout(|scout| batch.iter_mut().for_each(|element| element.trace(scout)));
@@ -50,5 +48,7 @@ pub(super) fn trace_each<'a, T: Trace + 'a>(elements: impl IntoIterator<Item = &
 #[inline(always)]
 pub(super) fn trace_element<T: ?Sized + Trace>(element: &mut T, tracer: &mut Tracer) {
     // SAFETY: every container in this module lends each element once, in place.
-    unsafe { tracer.descend(element, T::trace) };
+    if !unsafe { tracer.takes_over(element) } {
+        element.trace(tracer);
+    }
 }
