@@ -60,12 +60,12 @@ fn trace_impl(input: &Input, generics: &Generics) -> TokenStream {
         let visits = bindings(variant, "field").map(|(field, binding)| visit(input, variant, field, &binding));
         quote!(#pattern => { #(#visits)* })
     });
-    let owned_bytes_arms = input.variants.iter().map(|variant| {
+    let measure_arms = input.variants.iter().map(|variant| {
         let pattern = pattern(quote!(Self), variant, quote!(ref), "field");
         let counted = bindings(variant, "field").filter(|(field, _)| !field.skipped);
         let terms = counted.map(|(Field { ty, .. }, binding)| {
             let (span, tenure) = locate(input, ty);
-            quote_spanned!(span=> <#ty as #tenure::Trace>::__owned_bytes_of(#binding))
+            quote_spanned!(span=> <#ty as #tenure::Trace>::__measure_field(#binding, __meter))
         });
         quote!(#pattern => 0usize #(.saturating_add(#terms))*,)
     });
@@ -83,8 +83,16 @@ fn trace_impl(input: &Input, generics: &Generics) -> TokenStream {
 
             #[inline]
             fn owned_bytes(&self) -> #tenure::__private::Bytes {
+                <#support>::total_bytes::<Self>(self)
+            }
+
+            #[inline]
+            fn __measure<'__meter>(
+                &'__meter self,
+                __meter: &mut #tenure::__private::Meter<'__meter>,
+            ) -> #tenure::__private::Bytes {
                 #advice
-                match *self { #(#owned_bytes_arms)* }
+                match *self { #(#measure_arms)* }
             }
 
             #[inline]

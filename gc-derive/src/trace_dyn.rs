@@ -104,7 +104,15 @@ impl Object {
 
                     #[inline]
                     fn owned_bytes(&self) -> #tenure::__private::Bytes {
-                        <#support>::object_owned_bytes::<Self>(self)
+                        <#support>::total_bytes::<Self>(self)
+                    }
+
+                    #[inline]
+                    fn __measure<'__meter>(
+                        &'__meter self,
+                        __meter: &mut #tenure::__private::Meter<'__meter>,
+                    ) -> #tenure::__private::Bytes {
+                        <#support>::measure_object::<Self>(self, __meter)
                     }
 
                     #[inline]

@@ -246,3 +246,15 @@ fn the_profiler_names_the_field_of_every_pointer_in_a_chain() {
         pair.get_mut(mc).right.clear();
     });
 }
+
+#[test]
+fn the_program_can_measure_a_chain_itself() {
+    on_a_small_stack(|mc| {
+        for &way in WAYS {
+            let chain = chain(mc, way, LENGTH);
+            // A lock that the first measurement left locked would end the second early.
+            assert_eq!([chain.owned_bytes(), chain.owned_bytes()], [expected_bytes(mc, way, LENGTH); 2]);
+            take_apart(chain, LENGTH);
+        }
+    });
+}

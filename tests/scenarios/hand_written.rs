@@ -4,7 +4,7 @@ use crate::{chains::SMALL_STACK, malloc};
 use std::hint::black_box;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
-use tenure::{GcRefCell, PointerMap, Rebind, Trace, Tracer};
+use tenure::{GcMutex, GcRefCell, PointerMap, Rebind, Trace, Tracer};
 use tenure_tests::{exact_heap, with_stack};
 
 const LENGTH: usize = 5_000;
@@ -187,5 +187,42 @@ fn a_temporary_or_a_locked_value_is_measured_before_its_call_returns() {
             assert_eq!(mc.stats().owned_bytes, expected);
             object.get(mc).borrow_mut().clear();
         });
+    });
+}
+
+#[test]
+fn what_is_behind_a_lock_is_measured_while_it_is_locked() {
+    #[derive(Trace)]
+    struct Locked(Option<Box<Locked>>, Box<GcMutex<Vec<Vec<Probe>>>>);
+
+    /// Counts as one byte if the lock that it is behind is held.
+    struct Probe(*const GcMutex<Vec<Vec<Probe>>>);
+
+    impl Drop for Probe {
+        fn drop(&mut self) {}
+    }
+
+    hand_written!(Probe {
+        fn trace(&mut self, _: &mut Tracer) {}
+
+        fn owned_bytes(&self) -> usize {
+            // SAFETY: the lock owns the probe, and is in a box that outlives it.
+            usize::from(unsafe { &*self.0 }.is_locked())
+        }
+    });
+
+    fn step(rest: Option<Locked>) -> Locked {
+        let step = Locked(rest.map(Box::new), Box::default());
+        *step.1.lock() = vec![vec![Probe(&raw const *step.1)]];
+        step
+    }
+
+    with_stack(SMALL_STACK, || {
+        let mut chain = (1..LENGTH).fold(step(None), |rest, _| step(Some(rest)));
+        assert_eq!(chain.owned_bytes(), LENGTH * step(None).owned_bytes() + (LENGTH - 1) * size_of::<Locked>());
+        while let Some(rest) = chain.0.take() {
+            assert!(!chain.1.is_locked());
+            chain = *rest;
+        }
     });
 }

@@ -30,7 +30,7 @@
 //! `safepoint!` and `__nest!` have no unsafe code, so it does not matter what their method calls find.
 
 use super::{DynTrace, Erase, Rebind, Trace};
-use crate::{PointerMap, Tracer};
+use crate::object::{Meter, PointerMap, Tracer};
 use std::marker::PhantomData;
 
 /// The derive's signature for `owned_bytes`, in case the user has another type named `usize`.
@@ -145,9 +145,15 @@ impl Support {
         object.dyn_trace(tracer);
     }
 
+    /// The `owned_bytes` of a type whose `__measure` is generated.
+    #[inline]
+    pub fn total_bytes<T: ?Sized + Trace>(value: &T) -> usize {
+        Meter::total(value)
+    }
+
     /// Measures an object through its vtable, whatever inherent methods it has.
     #[inline]
-    pub fn object_owned_bytes<T: ?Sized + DynTrace>(object: &T) -> usize {
-        object.dyn_owned_bytes()
+    pub fn measure_object<'a, T: ?Sized + DynTrace>(object: &'a T, meter: &mut Meter<'a>) -> usize {
+        object.__dyn_measure(meter)
     }
 }

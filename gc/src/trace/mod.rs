@@ -208,11 +208,14 @@ pub unsafe trait Trace {
     #[doc(hidden)]
     const __POINTERS_OF: __private::PointersOf<Self> = __private::PointersOf::new(Self::POINTERS);
 
-    /// `owned_bytes` of a field that is this very type, and does not just coerce to it.
+    /// `__measure` of a field that is this very type, and does not just coerce to it.
     #[doc(hidden)]
     #[inline(always)]
-    fn __owned_bytes_of<Real: ?Sized + __private::Is<Self>>(field: &Real) -> usize {
-        Self::owned_bytes(Real::as_expected(field))
+    fn __measure_field<'a, Real: ?Sized + __private::Is<Self>>(field: &'a Real, meter: &mut Meter<'a>) -> usize
+    where
+        Self: 'a,
+    {
+        Self::__measure(Real::as_expected(field), meter)
     }
 
     /// `owned_bytes` as a step of a measurement, less any part that `meter` puts off.

@@ -9,6 +9,7 @@ mod imitation {
         impl Support {
             pub fn field_is_static<Seen, Real: Is<Seen>>(_: &mut Real) {}
             pub fn has_no_drop<T>() {}
+            pub fn total_bytes<T: ?Sized>(_: &T) -> usize { 0 }
         }
     }
 }

@@ -11,7 +11,10 @@ mod imitation {
 trait Untraced<'gc> {}
 trait Lenient {
     fn trace_object<T: ?Sized>(&mut self, _: &mut Tracer) {}
-    fn object_owned_bytes<T: ?Sized>(&self) -> usize {
+    fn total_bytes<T: ?Sized>(&self) -> usize {
+        0
+    }
+    fn measure_object<T: ?Sized>(&self, _: &mut __private::Meter) -> usize {
         0
     }
 }

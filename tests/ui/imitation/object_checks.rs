@@ -8,9 +8,8 @@ mod imitation {
         pub struct Support;
         impl Support {
             pub fn trace_object<T: ?Sized>(_: &mut T, _: &mut tenure::Tracer) {}
-            pub fn object_owned_bytes<T: ?Sized>(_: &T) -> usize {
-                0
-            }
+            pub fn total_bytes<T: ?Sized>(_: &T) -> usize { 0 }
+            pub fn measure_object<T: ?Sized>(_: &T, _: &mut Meter) -> usize { 0 }
         }
     }
 }
