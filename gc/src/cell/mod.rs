@@ -96,12 +96,14 @@ macro_rules! lock_traits {
 
         impl<T: ?Sized + std::fmt::Debug> std::fmt::Debug for $lock<T> {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                let mut shown = f.debug_struct(stringify!($lock));
-                match self.0.$try_read() {
-                    Some(value) => shown.field("data", &value),
-                    None => shown.field("data", &format_args!("<locked>")),
-                };
-                shown.finish()
+                $crate::pointer::debug_cell(self, f, |f| {
+                    let mut shown = f.debug_struct(stringify!($lock));
+                    match self.0.$try_read() {
+                        Some(value) => shown.field("data", &value),
+                        None => shown.field("data", &format_args!("<locked>")),
+                    };
+                    shown.finish()
+                })
             }
         }
     };

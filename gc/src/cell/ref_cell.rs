@@ -1,7 +1,7 @@
 //! `RefCell`, with a write barrier.
 
 use super::forward_guard;
-use crate::{PointerMap, Rebind, Trace, Tracer, space::barrier, trace::measured};
+use crate::{PointerMap, Rebind, Trace, Tracer, pointer::debug_cell, space::barrier, trace::measured};
 use std::{
     cell::{Ref, RefCell, RefMut},
     cmp::Ordering,
@@ -294,12 +294,14 @@ impl<T: ?Sized + Ord> Ord for GcRefCell<T> {
 
 impl<T: ?Sized + fmt::Debug> fmt::Debug for GcRefCell<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut shown = f.debug_struct("GcRefCell");
-        match self.try_borrow() {
-            Ok(value) => shown.field("value", &value),
-            Err(_) => shown.field("value", &format_args!("<borrowed>")),
-        };
-        shown.finish()
+        debug_cell(self, f, |f| {
+            let mut shown = f.debug_struct("GcRefCell");
+            match self.try_borrow() {
+                Ok(value) => shown.field("value", &value),
+                Err(_) => shown.field("value", &format_args!("<borrowed>")),
+            };
+            shown.finish()
+        })
     }
 }
 

@@ -200,3 +200,23 @@ pub(crate) const RECURSION_BYTES: usize = 4 << 10;
 
 /// The parts of a deep value that can wait without the global allocator. Each takes three words of stack.
 pub(crate) const INLINE_BACKLOG: usize = 32;
+
+/// The stack that formatting or serializing uses before it asks how much there is. More spares more
+/// threads the question, and overflows a stack that is nearly full.
+pub(crate) const UNCHECKED_WALK_BYTES: usize = 8 << 10;
+
+/// The stack that they use if its size is unknown. More writes deeper data, and needs a bigger stack.
+/// The docs of `Gc`'s `Debug` and `Serialize` state this and the next three.
+pub(crate) const UNKNOWN_STACK_WALK_BYTES: usize = 32 << 10;
+
+/// The most pointers that `{:#?}` follows in a row. std's indenting takes time cubic in the depth.
+pub(crate) const MAX_PRETTY_DEPTH: usize = 256;
+
+/// Plain data up to this size is printed again where other objects show as repeated. More keeps
+/// longer names readable, and lets the output grow by that much for each pointer.
+pub(crate) const REPEATABLE_LEAF_BYTES: usize = 256;
+
+/// How long serializing waits for a lock behind a pointer or another lock. Less reports a deadlock
+/// sooner, and mistakes a busy lock for one more often.
+#[cfg(feature = "serde")]
+pub(crate) const SERIALIZE_LOCK_WAIT: std::time::Duration = std::time::Duration::from_secs(5);

@@ -21,8 +21,9 @@ use std::{
 /// It is `Copy`, and as cheap to follow as a reference. `'gc` is a shared borrow of the
 /// [`Mutator`](crate::Mutator), so a `Gc` cannot be used after anything that may collect.
 ///
-/// Comparing, hashing and formatting go by the value, as for `Rc`. So they never end on a cycle:
-/// compare with [`Gc::ptr_eq`], and print with `{:p}`, to stop at the pointer.
+/// Comparing, hashing and formatting go by the value, as for `Rc`. Formatting stops at a cycle and
+/// shows a marker. Comparing and hashing never end on one: use [`Gc::ptr_eq`] or
+/// [`ByIdentity`](crate::ByIdentity) to stop at the pointer.
 ///
 /// ```
 /// use tenure::{Gc, GcCell, Heap, Trace};
@@ -217,18 +218,6 @@ impl<T: ?Sized + Ord> Ord for Gc<'_, T> {
 impl<T: ?Sized + Hash> Hash for Gc<'_, T> {
     fn hash<H: Hasher>(&self, state: &mut H) {
         (**self).hash(state);
-    }
-}
-
-impl<T: ?Sized + fmt::Debug> fmt::Debug for Gc<'_, T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        (**self).fmt(f)
-    }
-}
-
-impl<T: ?Sized + fmt::Display> fmt::Display for Gc<'_, T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        (**self).fmt(f)
     }
 }
 

@@ -101,7 +101,7 @@ impl<'gc, T: ?Sized> From<Gc<'gc, T>> for ByIdentity<'gc, T> {
     }
 }
 
-/// Shows the identity hash and not the value, so it ends on a cycle.
+/// Shows the identity hash and not the value.
 impl<T: ?Sized> fmt::Debug for ByIdentity<'_, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "ByIdentity({:#018x})", Gc::identity_hash(self.0))

@@ -1,14 +1,18 @@
 //! Pointers into the heap, and the roots that keep their targets.
 
 mod erased;
+mod format;
 mod gc;
 mod handle;
 mod identity;
 mod macros;
 mod pinned;
 mod root;
+mod stack_limit;
+pub(crate) mod walk;
 
 pub use erased::{AnyGc, CollectingFn, GcFn};
+pub(crate) use format::debug_cell;
 pub use gc::Gc;
 pub use handle::Handle;
 pub use identity::ByIdentity;

@@ -1,0 +1,86 @@
+//! Formatting through pointers and cells, with a marker wherever the [walk](super::walk) stops.
+
+use super::Gc;
+use super::walk::{Purpose, Step, Stop};
+use crate::config::tunables::{MAX_PRETTY_DEPTH, REPEATABLE_LEAF_BYTES};
+use crate::object::{Object, Scan};
+use std::fmt;
+
+/// Formats the target, and ends on any graph.
+///
+/// | Marker | Stands for |
+/// |---|---|
+/// | `<cycle>` | An object or a cell that is being printed further out. |
+/// | `<too deep>` | What lies beyond half of the stack that was left, or beyond 256 pointers with `{:#?}`. |
+/// | `<repeated>` | An object that has been printed in full since the first marker. |
+///
+/// Until the first marker, an object is printed once for each pointer to it. After that it is printed
+/// once more at most, so the rest takes time linear in the graph. Plain data of up to 256 bytes, such as a
+/// short `Gc<str>`, is always printed. Each outermost pointer starts afresh, as those in a `Vec` on the
+/// stack do.
+///
+/// The size of the stack is known on Linux, Android, Windows and Apple's systems. Elsewhere, and in a
+/// stackful coroutine, formatting uses up to 32 KiB. A `fmt` that dereferences the pointer itself is not checked.
+///
+/// ```
+/// use tenure::{Gc, GcOnceCell, Heap, Trace};
+///
+/// #[derive(Trace, Debug)]
+/// struct Ring<'gc>(GcOnceCell<Gc<'gc, Ring<'gc>>>);
+///
+/// Heap::new().enter(|mc| {
+///     let ring = mc.alloc(Ring(GcOnceCell::new()));
+///     ring.0.get_or_init(|| ring);
+///     assert_eq!(format!("{ring:?}"), "Ring(GcOnceCell(<cycle>))");
+/// });
+/// ```
+impl<T: ?Sized + fmt::Debug> fmt::Debug for Gc<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let max_pointers = if f.alternate() { MAX_PRETTY_DEPTH } else { usize::MAX };
+        match enter(Purpose::Debug, Self::object(*self), max_pointers) {
+            Ok(_step) => (**self).fmt(f),
+            Err(stop) => f.write_str(marker(stop)),
+        }
+    }
+}
+
+/// Formats the target, and stops with the same markers as `Debug`. An error would make `to_string` panic.
+impl<T: ?Sized + fmt::Display> fmt::Display for Gc<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match enter(Purpose::Display, Self::object(*self), usize::MAX) {
+            Ok(_step) => (**self).fmt(f),
+            Err(stop) => f.write_str(marker(stop)),
+        }
+    }
+}
+
+/// The `Debug` of a cell, which `show` gives.
+pub(crate) fn debug_cell<T: ?Sized>(
+    cell: &T,
+    f: &mut fmt::Formatter<'_>,
+    show: impl FnOnce(&mut fmt::Formatter<'_>) -> fmt::Result,
+) -> fmt::Result {
+    match Purpose::Debug.enter_cell(cell) {
+        Ok(_step) => show(f),
+        Err(stop) => f.write_str(marker(stop)),
+    }
+}
+
+/// An object without pointers leads nowhere, so it takes a step only to keep it from being repeated at length.
+fn enter(purpose: Purpose, object: Object, max_pointers: usize) -> Result<Option<Step>, Stop> {
+    let info = object.info();
+    if info.scan != Scan::Never {
+        return purpose.enter_object(object, max_pointers).map(Some);
+    }
+    let bytes = info.size() + info.elements.map_or(0, |elements| elements.size * object.len(info));
+    let is_short = !info.needs_drop() && bytes <= REPEATABLE_LEAF_BYTES;
+    if is_short || !purpose.has_stopped() { Ok(None) } else { purpose.enter_object(object, usize::MAX).map(Some) }
+}
+
+fn marker(stop: Stop) -> &'static str {
+    match stop {
+        Stop::Cycle => "<cycle>",
+        Stop::Repeated => "<repeated>",
+        Stop::TooDeep => "<too deep>",
+    }
+}
