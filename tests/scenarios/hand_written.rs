@@ -28,6 +28,7 @@ macro_rules! hand_written {
 /// A tree that counts the calls of `trace`, and whose methods have big frames.
 struct Tree {
     visits: Arc<AtomicUsize>,
+    #[expect(clippy::vec_box, reason = "each child is then a part that can wait on its own")]
     children: Vec<Box<Tree>>,
 }
 

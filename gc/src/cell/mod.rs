@@ -78,7 +78,7 @@ macro_rules! lock_traits {
             }
 
             $crate::trace::measured!(|this, meter| {
-                // SAFETY: the content lies in this lock, which is borrowed for the measurement, and which the guard holds.
+                // SAFETY: the content lies in this lock, which the guard holds and the measurement borrows.
                 this.0.$try_read().map_or(0, |guard| unsafe { meter.locked(this.data_ptr(), guard) })
             });
         }

@@ -55,7 +55,8 @@ struct Walk {
 
 thread_local! {
     // It has no destructor, so it works while a thread exits. A walk frees its table when it ends.
-    static WALKS: [RefCell<ManuallyDrop<Walk>>; 3] = const { [const { RefCell::new(ManuallyDrop::new(Walk::new())) }; 3] };
+    static WALKS: [RefCell<ManuallyDrop<Walk>>; 3] =
+        const { [const { RefCell::new(ManuallyDrop::new(Walk::new())) }; 3] };
 }
 
 impl Purpose {
