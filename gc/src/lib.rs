@@ -30,29 +30,35 @@
 
 #![warn(missing_docs, missing_debug_implementations)]
 
-// Each layer uses only those above it. The exceptions are `trace`, which any type may implement,
-// and the `Gc` that `heap` hands out.
-mod clock;
+// The layers, from the bottom. Each uses only those before it, which a test checks.
 mod platform;
-mod sanitizer;
+
+mod config;
 
 mod object;
 
-mod config;
 mod memory;
-mod sync;
+
+mod sizing;
 
 mod space;
 
-mod collector;
+mod mutator;
+
+mod tracing;
+
+mod collect;
+
+mod stats;
 
 mod heap;
 
-mod cell;
 mod pointer;
-mod trace;
+
+mod cell;
 
 mod container;
+
 mod weak;
 
 pub mod foreign;
@@ -60,21 +66,20 @@ pub mod foreign;
 #[cfg(feature = "profile")]
 pub mod profile;
 
-#[cfg(feature = "serde")]
-mod serialize;
+mod impls;
 
 pub use cell::{
     AtomicGc, BorrowError, BorrowMutError, GcCell, GcMappedMutexGuard, GcMappedRwLockReadGuard,
     GcMappedRwLockWriteGuard, GcMutex, GcMutexGuard, GcOnceCell, GcOnceLock, GcRef, GcRefCell, GcRefMut, GcRwLock,
     GcRwLockReadGuard, GcRwLockUpgradableReadGuard, GcRwLockWriteGuard,
 };
-pub use collector::{Collection, CollectionCause, CollectionKind, OutOfMemory, SpaceStats, Stats};
 pub use config::{Compaction, ConfigError};
 pub use container::{GcVec, Sequence, Thin, WithTail};
 pub use heap::{Admits, EnterError, ExternalMemory, Heap, HeapBuilder, Local, Mode, Mutator, Sendable, Shared};
-pub use object::{PointerMap, Tracer, TypeInfo};
-pub use pointer::{AnyGc, ByIdentity, CollectingFn, Gc, GcFn, Handle, Pinned, Root};
 #[doc(hidden)]
-pub use trace::__private;
-pub use trace::{At, DynTrace, Erase, Leaf, Rebind, Rootable, Trace};
+pub use object::__private;
+pub use object::{At, DynTrace, Erase, Gc, Leaf, PointerMap, Rebind, Rootable, Trace, Tracer, TypeInfo};
+pub use pointer::{AnyGc, ByIdentity, CollectingFn, GcFn, Handle, Pinned, Root};
+pub use sizing::{CollectionCause, CollectionKind, OutOfMemory};
+pub use stats::{Collection, SpaceStats, Stats};
 pub use weak::{FinalizationQueue, Registration, Weak, WeakHandle, WeakMap, WeakSet};

@@ -1,9 +1,9 @@
-//! The stop-the-world handshake. A seat here is a cell that loom watches, so any schedule in which
+//! The safepoint handshake. A context here is a cell that loom watches, so any schedule in which
 //! a leader and a running thread can both touch one fails, as does any that deadlocks.
 
 use crate::{
     check,
-    gate::{Claim, Gate, Task, Ticket},
+    safepoint::{Handshake, Stop, StopRequest, Task, Ticket},
 };
 use loom::{cell::UnsafeCell, thread};
 use std::{
@@ -14,46 +14,47 @@ use std::{
     time::Duration,
 };
 
-type Seat = Arc<UnsafeCell<()>>;
-type Heap = Arc<Gate<Seat>>;
+type Context = Arc<UnsafeCell<()>>;
+type Heap = Arc<Handshake<Context>>;
 
-fn touch(seat: &Seat) {
-    seat.with_mut(|_| ());
+fn touch(context: &Context) {
+    context.with_mut(|_| ());
 }
 
 #[allow(clippy::arc_with_non_send_sync, reason = "loom runs all its threads on one")]
-fn visit(heap: &Heap, body: impl FnOnce(Ticket, &Seat)) {
-    let (ticket, seat) = heap.arrive(|| Arc::new(UnsafeCell::new(())));
-    touch(&seat);
-    body(ticket, &seat);
-    touch(&seat);
+fn visit(heap: &Heap, body: impl FnOnce(Ticket, &Context)) {
+    let (ticket, context) = heap.arrive(|| Arc::new(UnsafeCell::new(())));
+    touch(&context);
+    body(ticket, &context);
+    touch(&context);
     heap.leave(ticket);
 }
 
 /// Returns whether this thread led.
-fn try_to_collect(heap: &Heap, claim: Claim, during: impl Fn()) -> bool {
-    let Some((seats, _)) = heap.stop(claim, Some((Duration::ZERO, &|late| assert!(!late.is_empty())))) else {
+fn try_to_collect(heap: &Heap, request: StopRequest, during: impl Fn()) -> bool {
+    let Some(Stop { contexts, threads, wait }) = heap.stop(request, Some((Duration::ZERO, &|_| ()))) else {
         return false;
     };
-    seats.iter().for_each(touch);
+    assert!((1..=contexts.len()).contains(&threads) && wait.is_zero());
+    contexts.iter().for_each(touch);
     during();
     heap.resume();
     true
 }
 
 fn collect(heap: &Heap, ticket: Ticket, during: impl Fn()) {
-    assert!((0..10).any(|refusals| try_to_collect(heap, Claim { ticket, refusals }, &during)));
+    assert!((0..10).any(|refusals| try_to_collect(heap, StopRequest { ticket, refusals }, &during)));
 }
 
 #[allow(clippy::arc_with_non_send_sync, reason = "loom runs all its threads on one")]
 fn run(preemptions: usize, threads: &'static [fn(&Heap)]) {
     check(preemptions, move || {
-        let heap = Arc::new(Gate::new());
+        let heap = Arc::new(Handshake::new());
         let others = threads[1..].iter().map(|body| (body, Arc::clone(&heap)));
         let others: Vec<_> = others.map(|(body, heap)| thread::spawn(move || body(&heap))).collect();
         threads[0](&heap);
         others.into_iter().for_each(|other| other.join().unwrap());
-        assert!(heap.idle_seats().is_some() && !heap.is_stopping());
+        assert!(!heap.contexts().1 && !heap.is_stopping());
     });
 }
 
@@ -62,12 +63,12 @@ fn collects(heap: &Heap) {
 }
 
 fn polls(heap: &Heap) {
-    visit(heap, |ticket, seat| {
+    visit(heap, |ticket, context| {
         for _ in 0..2 {
             if heap.is_stopping() {
                 heap.step_in(ticket);
             }
-            touch(seat);
+            touch(context);
         }
     });
 }
@@ -93,11 +94,11 @@ fn rival_leaders_take_turns() {
 #[test]
 fn a_thread_that_was_refused_takes_the_lead_from_those_that_were_not() {
     fn tries_once(heap: &Heap) {
-        visit(heap, |ticket, _| _ = try_to_collect(heap, Claim { ticket, refusals: 0 }, || ()));
+        visit(heap, |ticket, _| _ = try_to_collect(heap, StopRequest { ticket, refusals: 0 }, || ()));
     }
 
     fn tries_again(heap: &Heap) {
-        visit(heap, |ticket, _| assert!(try_to_collect(heap, Claim { ticket, refusals: 1 }, || ())));
+        visit(heap, |ticket, _| assert!(try_to_collect(heap, StopRequest { ticket, refusals: 1 }, || ())));
     }
 
     run(5, &[tries_once, tries_again]);
@@ -125,8 +126,8 @@ fn a_stopped_thread_takes_up_work() {
     static HELPED: AtomicUsize = AtomicUsize::new(0);
 
     fn leads(heap: &Heap) {
-        let task: Task = Arc::new(|| _ = HELPED.fetch_add(1, Relaxed));
-        visit(heap, |ticket, _| collect(heap, ticket, || assert!(heap.offer(&task, 2) <= 1)));
+        let task = Task { run: |amount| _ = HELPED.fetch_add(amount as usize, Relaxed), argument: 1 };
+        visit(heap, |ticket, _| collect(heap, ticket, || assert!(heap.offer(task, 2) <= 1)));
     }
 
     run(4, &[leads, polls]);

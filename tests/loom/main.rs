@@ -3,14 +3,19 @@
 
 #![forbid(unsafe_code)]
 
-#[path = "../../gc/src/heap/gate.rs"]
-mod gate;
-#[path = "../../gc/src/collector/parallel/termination.rs"]
+#[path = "../../gc/src/mutator/safepoint.rs"]
+mod safepoint;
+#[path = "../../gc/src/tracing/workers/termination.rs"]
 mod termination;
 
 mod handshake;
-mod sync;
+pub mod primitives;
 mod workers;
+
+/// What those files import.
+mod platform {
+    pub use crate::primitives::{self as clock, self as sync};
+}
 
 /// Tries every schedule with at most `preemptions` threads interrupted.
 fn check(preemptions: usize, model: impl Fn() + Send + Sync + 'static) {

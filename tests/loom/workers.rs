@@ -1,6 +1,6 @@
 //! The end of a parallel pass. A unit of work here is a number, and doing it makes two smaller ones.
 
-use crate::{check, sync::Mutex, termination::Termination};
+use crate::{check, primitives::Mutex, termination::Termination};
 use loom::thread;
 use std::sync::Arc;
 

@@ -30,12 +30,14 @@ fn allocating_past_the_buffer() {
 
 #[test]
 fn growing_the_list_of_destructors() {
-    assert_refused_inside("allocate in a heap", |code, mc| _ = (code.allocate_bag)(mc, mc.alloc(0)));
+    assert_refused_inside("allocate", |code, mc| _ = (code.allocate_bag)(mc, mc.alloc(0)));
 }
 
 #[test]
 fn growing_the_table_of_roots() {
-    assert_refused_inside("make a root", |code, mc| drop((code.handle)(mc, mc.alloc(0))));
+    assert_refused_inside("make a root", |code, mc| {
+        drop(Vec::from_iter((0..100).map(|_| std::mem::ManuallyDrop::new((code.handle)(mc, mc.alloc(0))))));
+    });
 }
 
 #[test]

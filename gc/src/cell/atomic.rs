@@ -1,6 +1,9 @@
 //! A pointer that threads change without a lock.
 
-use crate::{Gc, PointerMap, Rebind, Trace, Tracer, space::barrier};
+use crate::{
+    mutator::barrier,
+    object::{Gc, PointerMap, Rebind, Trace, Tracer},
+};
 use std::{
     fmt,
     marker::PhantomData,

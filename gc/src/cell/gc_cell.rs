@@ -1,6 +1,9 @@
 //! `Cell`, with a write barrier.
 
-use crate::{PointerMap, Rebind, Trace, Tracer, space::barrier, trace::measured};
+use crate::{
+    mutator::barrier,
+    object::{PointerMap, Rebind, Trace, Tracer, measured},
+};
 use std::{cell::Cell, cmp::Ordering, fmt, ptr};
 
 /// A [`Cell`] that can hold a `Gc`.

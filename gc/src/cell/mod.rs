@@ -1,7 +1,7 @@
 //! The cells through which a `Gc` can be changed.
 //!
 //! Each wraps the cell that it is named after, and adds two things. It runs the
-//! [barrier](crate::space::barrier) on its own address before it is written or lends a `&mut`. And its
+//! [barrier](crate::mutator::barrier) on its own address before it is written or lends a `&mut`. And its
 //! `trace` reports that address, in case it lies outside the heap.
 //!
 //! Running the barrier before the write is enough: a guard borrows the mutator as its cell does, so
@@ -66,25 +66,25 @@ macro_rules! lock_traits {
     ($lock:ident, $try_read:ident) => {
         // SAFETY: the value is traced in place, and every write guard is made after the barrier. No thread
         // waits for the lock while the world is stopped, and a guard that still holds it was leaked.
-        unsafe impl<T: ?Sized + $crate::Trace> $crate::Trace for $lock<T> {
-            const POINTERS: $crate::PointerMap = $crate::PointerMap::NONE.with_traced(T::POINTERS);
+        unsafe impl<T: ?Sized + $crate::object::Trace> $crate::object::Trace for $lock<T> {
+            const POINTERS: $crate::object::PointerMap = $crate::object::PointerMap::NONE.with_traced(T::POINTERS);
 
             #[inline(always)]
-            fn trace(&mut self, tracer: &mut $crate::Tracer) {
+            fn trace(&mut self, tracer: &mut $crate::object::Tracer) {
                 if !T::POINTERS.is_none() {
                     tracer.note_cell(self);
                     self.get_mut().trace(tracer);
                 }
             }
 
-            $crate::trace::measured!(|this, meter| {
+            $crate::object::measured!(|this, meter| {
                 // SAFETY: the content lies in this lock, which the guard holds and the measurement borrows.
                 this.0.$try_read().map_or(0, |guard| unsafe { meter.locked(this.data_ptr(), guard) })
             });
         }
 
         // SAFETY: only the traced parameter changes.
-        unsafe impl<'new, T: ?Sized + $crate::Rebind<'new>> $crate::Rebind<'new> for $lock<T> {
+        unsafe impl<'new, T: ?Sized + $crate::object::Rebind<'new>> $crate::object::Rebind<'new> for $lock<T> {
             type Output = $lock<T::Output>;
         }
 

@@ -1,7 +1,7 @@
 //! `Mutex`, with a write barrier.
 
 use super::{forward_guard, lock_traits};
-use crate::space::barrier;
+use crate::mutator::barrier;
 use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 

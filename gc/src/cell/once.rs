@@ -3,7 +3,10 @@
 //! Lending a `&T` needs no barrier: a cell inside the value runs its own, and reports its own
 //! address when the value is traced.
 
-use crate::{PointerMap, Rebind, Trace, Tracer, space::barrier, trace::measured};
+use crate::{
+    mutator::barrier,
+    object::{PointerMap, Rebind, Trace, Tracer, measured},
+};
 use std::{cell::OnceCell, fmt, sync::OnceLock};
 
 /// A [`OnceCell`] that can hold a `Gc`: for a lazy value, or to tie a cycle that never changes.
@@ -173,7 +176,7 @@ macro_rules! once_cell {
                 }
                 match self.get_mut() {
                     Some(value) => value.trace(tracer),
-                    // Only an empty cell can be written, so a full one needs no watching.
+                    // Only an empty cell can be written, so a full one needs no entry.
                     None => tracer.note_cell(self),
                 }
             }

@@ -1,7 +1,11 @@
 //! `RefCell`, with a write barrier.
 
 use super::forward_guard;
-use crate::{PointerMap, Rebind, Trace, Tracer, pointer::debug_cell, space::barrier, trace::measured};
+use crate::{
+    mutator::barrier,
+    object::{PointerMap, Rebind, Trace, Tracer, measured},
+    pointer::debug_cell,
+};
 use std::{
     cell::{Ref, RefCell, RefMut},
     cmp::Ordering,

@@ -3,7 +3,7 @@
 //! Only a write guard runs the barrier. A cell that is reached through a read guard runs its own.
 
 use super::{forward_guard, lock_traits};
-use crate::space::barrier;
+use crate::mutator::barrier;
 use parking_lot::{
     MappedRwLockReadGuard, MappedRwLockWriteGuard, RwLock, RwLockReadGuard, RwLockUpgradableReadGuard, RwLockWriteGuard,
 };

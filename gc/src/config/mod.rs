@@ -1,13 +1,15 @@
 //! A heap's settings, and where they come from.
 
+mod bytes;
 mod options;
 pub(crate) mod tunables;
 mod values;
 
+pub(crate) use bytes::Bytes;
 pub use options::ConfigError;
 
-use crate::clock::HAS_CLOCK;
-use std::{num::NonZero, sync::OnceLock, thread, time::Duration};
+use crate::platform::clock::HAS_CLOCK;
+use std::time::Duration;
 
 /// The variable that holds options for every heap of the process.
 const ENVIRONMENT_VARIABLE: &str = "TENURE_OPTIONS";
@@ -54,7 +56,7 @@ pub(crate) struct Config {
     pub(crate) growth_factor: Option<f64>,
     pub(crate) compaction: Compaction,
     pub(crate) max_pause: Option<Duration>,
-    workers: Option<usize>,
+    pub(crate) workers: Option<usize>,
     pub(crate) stress: Option<Stress>,
     pub(crate) force_parallel: bool,
     pub(crate) verify: bool,
@@ -127,15 +129,5 @@ impl Config {
     /// How long a collection waits for a thread before it names it, if it ever does.
     pub(crate) fn stall_warning(&self) -> Option<Duration> {
         (HAS_CLOCK && !self.is_stall_warning_off).then(|| self.stall_warning.unwrap_or(tunables::STALL_WARNING))
-    }
-
-    /// The threads that a collection may use, counting the one that starts it.
-    pub(crate) fn workers(&self) -> usize {
-        // Asking the system reads several files.
-        static CORES: OnceLock<usize> = OnceLock::new();
-        self.workers.unwrap_or_else(|| {
-            let cores = *CORES.get_or_init(|| thread::available_parallelism().map_or(1, NonZero::get));
-            cores.clamp(if self.force_parallel { 2 } else { 1 }, tunables::MAX_DEFAULT_WORKERS)
-        })
     }
 }

@@ -42,7 +42,7 @@ pub(crate) const MIN_BARE_NURSERY_BYTES: usize = 4 << 10;
 
 /// Minor collections between looks at whether memory lies idle. Fewer would give back what a
 /// program needs again a moment later.
-pub(crate) const SHRINK_INTERVAL: u32 = 16;
+pub(crate) const SCAVENGE_INTERVAL: u32 = 16;
 
 /// A heap keeps one part in this many of its size free, even if idle, as no two cycles need quite the same.
 pub(crate) const SLACK_SHARE: usize = 8;
@@ -68,6 +68,19 @@ pub(crate) const MIN_COMPACTION_BYTES: usize = 2 << 20;
 
 /// A thread tells its heap about owned memory in steps of this size, as each takes a lock.
 pub(crate) const OWNED_REPORT_BYTES: usize = 32 << 10;
+
+/// A thread passes its new objects with destructors on to its heap this many at a time. Fewer take the lock more often.
+pub(crate) const DESTRUCTOR_LOG_LEN: usize = 128;
+
+/// A heap grows only while the system would give this much more. It is what the program has left for
+/// reporting the failure, and glibc's `malloc` asks for up to 1 MiB at a time.
+pub(crate) const SYSTEM_HEADROOM_BYTES: usize = 4 << 20;
+
+/// The room that a heap keeps in its work lists, for when there is no memory. Every heap pays for it twice.
+pub(crate) const MIN_WORK_LIST_LEN: usize = 256;
+
+/// A work list stops growing at this many entries. What does not fit is found again by one thread.
+pub(crate) const MAX_WORK_LIST_LEN: usize = 1 << 22;
 
 /// Smaller holes in old blocks are left alone. Filling them would save space, and scatter objects
 /// that belong together.
@@ -95,11 +108,11 @@ pub(crate) const MAX_DEFAULT_WORKERS: usize = 8;
 /// The most workers that a heap can be told to use.
 pub(crate) const MAX_WORKERS: usize = 256;
 
-/// The objects that a collection scans alone before it calls for help. Waking a thread takes about
+/// The objects that a collection scans alone before it calls for more workers. Waking a thread takes about
 /// as long as this does, so calling sooner would slow small collections down.
 pub(crate) const SERIAL_OBJECTS: usize = 8192;
 
-/// A nursery this small is in the collecting core's cache. A helper would fetch it from there, and the
+/// A nursery this small is in the collecting core's cache. Another worker would fetch it from there, and the
 /// program fetch it back, which costs more than sharing the work saves.
 pub(crate) const SMALL_NURSERY_BYTES: usize = 1 << 20;
 
@@ -115,8 +128,8 @@ pub(crate) const SERIAL_BLOCKS: usize = 32;
 /// The blocks that a worker takes at a time. More keeps neighbours together, and balances worse.
 pub(crate) const BATCH_BLOCKS: usize = 8;
 
-/// A large array is scanned in pieces of this size, which other workers can take.
-pub(crate) const PIECE_BYTES: usize = 2 << 10;
+/// A large array is scanned in slices of this size, which other workers can take.
+pub(crate) const SLICE_BYTES: usize = 2 << 10;
 
 /// How often a worker without work tries to steal before it sleeps. Waking it costs far more than a try.
 pub(crate) const STEAL_ATTEMPTS: usize = 400;
@@ -124,12 +137,15 @@ pub(crate) const STEAL_ATTEMPTS: usize = 400;
 /// A worker's stack, which a long chain of `Box` needs. Only the part in use takes memory.
 pub(crate) const WORKER_STACK_BYTES: usize = 8 << 20;
 
+/// A worker thread ends after this long without work. Starting one costs about as much as a small collection.
+pub(crate) const WORKER_IDLE_TIME: std::time::Duration = std::time::Duration::from_secs(2);
+
 /// How many things a pass has asked the cache for before it reads the first of them. More than the
 /// processor can fetch at once gains nothing.
 pub(crate) const PREFETCH_DISTANCE: usize = 16;
 
-/// The same for groups of old objects on dirty cards, each of which is several lines.
-pub(crate) const PREFETCH_GROUPS: usize = 4;
+/// The same for dirty cards, each of which is several lines.
+pub(crate) const PREFETCH_CARDS: usize = 4;
 
 /// A young object this close to the last one that was copied is likely in the cache, and is copied
 /// at once. One further away waits for a prefetch, which costs instructions and scatters the copies.
@@ -148,10 +164,6 @@ pub(crate) const COPY_AHEAD_BYTES: usize = 512;
 
 /// How far ahead of an allocation its block is prefetched. A large nursery is not in the cache.
 pub(crate) const ALLOCATE_AHEAD_BYTES: usize = 1024;
-
-/// How often a thread looks whether a shared heap's stop has begun or ended before it sleeps. Most
-/// stops are shorter than waking up is. More burns processor time in long ones.
-pub(crate) const SPINS_BEFORE_SLEEP: usize = 2048;
 
 /// By default, a thread that holds up a collection for this long is named.
 pub(crate) const STALL_WARNING: std::time::Duration = std::time::Duration::from_secs(1);
@@ -192,7 +204,7 @@ pub(crate) const BATCH_BYTES_PER_MICROSECOND: usize = 40;
 pub(crate) const BATCH_CARDS_PER_MICROSECOND: usize = 2;
 
 /// The most that goes back to the system in a pause that must be short.
-pub(crate) const HURRIED_SHRINK_BYTES: usize = 2 << 20;
+pub(crate) const HURRIED_SCAVENGE_BYTES: usize = 2 << 20;
 
 /// The stack that tracing or measuring a value uses before it queues what lies deeper. More queues less
 /// often, and needs a bigger stack: a deep value takes twice this much.

@@ -4,9 +4,11 @@
 //! code and lend no reference to an element, so nothing can re-enter them or hold on to a slot.
 
 use crate::{
-    Admits, Gc, Mutator, OutOfMemory, Trace, TypeInfo,
-    object::{Address, Object},
-    space::barrier,
+    heap::{Admits, Mutator},
+    mutator::barrier,
+    object::{Gc, Object, Trace, TypeInfo},
+    platform::Address,
+    sizing::OutOfMemory,
 };
 use std::{cell::Cell, ops::Range, ptr};
 

@@ -2,8 +2,8 @@
 
 use super::WithTail;
 use crate::{
-    Gc, Rebind,
-    object::{Address, Object},
+    object::{Gc, Object, Rebind},
+    platform::Address,
 };
 use std::{
     borrow::Borrow,

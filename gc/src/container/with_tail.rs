@@ -1,8 +1,9 @@
 //! An object with a fixed part and an inline array.
 
 use crate::{
-    Admits, Gc, Mode, Mutator, OutOfMemory, Rebind, Trace, TypeInfo,
-    heap::{Placement, or_panic},
+    heap::{Admits, Mode, Mutator, Placement, or_panic},
+    object::{Gc, Rebind, Trace, TypeInfo},
+    sizing::OutOfMemory,
 };
 use std::ptr;
 

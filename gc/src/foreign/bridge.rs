@@ -1,6 +1,10 @@
 //! Asking the other side which unreachable objects it still uses.
 
-use crate::{Gc, Mode, Mutator, Trace, heap::or_panic, object::Role, weak::table::TableRef};
+use crate::{
+    heap::{Mode, Mutator, or_panic},
+    object::{Gc, Role, Trace},
+    weak::table::TableRef,
+};
 use std::{fmt, mem};
 
 /// A set of objects that the other memory manager may be using.
@@ -138,12 +142,12 @@ impl<'gc, T: ?Sized> Bridge<'gc, T> {
     pub fn take_report<M: Mode>(self, mc: &'gc Mutator<M>) -> Option<BridgeReport<'gc, T>> {
         let mut table = self.0.lock(mc);
         let new_component = |targets| Component { objects: Vec::new(), targets };
-        let mut components: Vec<_> = mem::take(&mut table.inbox().components).into_iter().map(new_component).collect();
+        let mut components: Vec<_> = mem::take(&mut table.queue().components).into_iter().map(new_component).collect();
         if components.is_empty() {
             return None;
         }
         for entry in table.entries() {
-            if let Some(index) = entry.link.component.take().checked_sub(1) {
+            if let Some(index) = entry.cell.component.take().checked_sub(1) {
                 components[index as usize].objects.extend(entry.key());
             }
         }

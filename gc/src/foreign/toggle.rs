@@ -1,6 +1,10 @@
 //! Roots that are strong or weak as their owner says.
 
-use crate::{Admits, Erase, Gc, Leaf, Mode, Mutator, Rebind, WeakHandle};
+use crate::{
+    heap::{Admits, Mode, Mutator},
+    object::{Erase, Gc, Leaf, Rebind},
+    weak::WeakHandle,
+};
 use std::fmt;
 
 /// A root that asks, before each collection that could free its target, whether to keep it.
@@ -22,7 +26,7 @@ use std::fmt;
 /// });
 /// ```
 pub struct ToggleRoot<T: ?Sized>(WeakHandle<T>);
-crate::trace::leaves! { [T: ?Sized] for ToggleRoot<T>; }
+crate::object::leaves! { [T: ?Sized] for ToggleRoot<T>; }
 
 impl<T: ?Sized> ToggleRoot<T> {
     /// Keeps `target` through each collection before which `is_strong` returns true.
@@ -59,18 +63,18 @@ impl<T: ?Sized> ToggleRoot<T> {
         M: Admits<Leaf<F>>,
     {
         let handle = mc.weak_handle(target);
-        // Another thread may already have asked its questions for the next collection.
+        // Another thread may already have run the callbacks for the next collection.
         // SAFETY: this thread is running in the heap.
-        unsafe { handle.0.get_unchecked() }.link.set_strong(true);
+        unsafe { handle.0.get_unchecked() }.cell.set_strong(true);
         let entry = handle.0.downgrade();
         let ask = move || {
             let Some(entry) = entry() else { return false };
             // SAFETY: the heap runs this on a thread inside it, where nothing can collect meanwhile.
-            let link = unsafe { &Gc::as_ref(entry.get_unchecked()).link };
-            link.key.get().inspect(|_| link.set_strong(is_strong())).is_some()
+            let cell = unsafe { &Gc::as_ref(entry.get_unchecked()).cell };
+            cell.key().inspect(|_| cell.set_strong(is_strong())).is_some()
         };
         // SAFETY: the mode admits `is_strong`, and the rest of the closure is a handle.
-        unsafe { mc.ask_before_collections(ask) };
+        unsafe { mc.call_before_collections(ask) };
         Self(handle)
     }
 

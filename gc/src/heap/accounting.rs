@@ -1,7 +1,7 @@
 //! Telling the heap about memory, and asking it for room.
 
 use super::{Mode, Mutator};
-use crate::{OutOfMemory, trace::leaves};
+use crate::{object::leaves, sizing::OutOfMemory};
 use std::sync::{
     Arc,
     atomic::{AtomicUsize, Ordering::Relaxed},
@@ -35,8 +35,8 @@ impl<M: Mode> Mutator<M> {
     pub fn reserve(&mut self, bytes: usize) -> Result<(), OutOfMemory> {
         self.safepoint();
         self.with_collector(|collector| collector.reserve(bytes)).or_else(|_| {
-            let order = self.with_collector(|collector| collector.order_to_make_room());
-            self.visit.collect(Some(order));
+            let request = self.with_collector(|collector| collector.sizer().request_to_make_room());
+            self.stay.collect(Some(request));
             self.with_collector(|collector| collector.reserve(bytes))
         })
     }
@@ -56,7 +56,7 @@ impl<M: Mode> Mutator<M> {
     /// });
     /// ```
     pub fn report_growth(&self, bytes: usize) {
-        self.visit.with_collector(|collector| collector.add_growth(bytes));
+        self.stay.with_collector(|collector| collector.add_growth(bytes));
     }
 
     /// Counts `bytes` that the heap cannot see, such as a texture's, until the guard is dropped.
@@ -80,7 +80,7 @@ impl<M: Mode> Mutator<M> {
     /// });
     /// ```
     pub fn report_external(&self, bytes: usize) -> ExternalMemory {
-        let (total, bytes) = self.visit.with_collector(|collector| collector.add_external(bytes));
+        let (total, bytes) = self.stay.with_collector(|collector| collector.add_external(bytes));
         ExternalMemory { total, bytes }
     }
 }

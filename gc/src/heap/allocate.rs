@@ -1,7 +1,10 @@
 //! The mutator's ways to make an object.
 
-use super::{Admits, Mode, Mutator, room::Placement};
-use crate::{Gc, OutOfMemory, Trace, TypeInfo, object::Object};
+use super::{Admits, Mode, Mutator, new_object::Placement};
+use crate::{
+    object::{Gc, Object, Trace, TypeInfo},
+    sizing::OutOfMemory,
+};
 use std::ptr;
 
 impl<M: Mode> Mutator<M> {
@@ -131,7 +134,7 @@ impl<M: Mode> Mutator<M> {
     #[inline]
     pub fn try_alloc_str<'gc>(&'gc self, text: &str) -> Result<Gc<'gc, str>, OutOfMemory> {
         let info = TypeInfo::of_sequence::<str, (), u8>();
-        let bytes = self.visit.new_unfilled(info, text.len(), Placement::Movable)?.address().as_ptr::<u8>();
+        let bytes = self.stay.new_unfilled(info, text.len(), Placement::Movable)?.address().as_ptr::<u8>();
         // SAFETY: the object has room for that many bytes, and they are UTF-8.
         unsafe {
             bytes.copy_from_nonoverlapping(text.as_ptr(), text.len());
@@ -163,9 +166,9 @@ impl<M: Mode> Mutator<M> {
     where
         M: Admits<T>,
     {
-        let object = or_panic(self.visit.new_unfilled(TypeInfo::of::<T>(), 0, Placement::Pinned));
+        let object = or_panic(self.stay.new_unfilled(TypeInfo::of::<T>(), 0, Placement::Pinned));
         // SAFETY: the object is new, and is for a `T`.
-        unsafe { self.fill(object, value) }
+        or_panic(unsafe { self.fill(object, value) })
     }
 
     /// Like [`alloc_slice`](Self::alloc_slice), for a slice that [never moves](Self::alloc_pinned).
@@ -200,22 +203,21 @@ impl<M: Mode> Mutator<M> {
     #[inline(always)]
     #[track_caller]
     pub(crate) unsafe fn alloc_unchecked<T: Trace>(&self, value: T) -> Gc<'_, T> {
-        let info = TypeInfo::of::<T>();
-        let object = match self.visit.new_quickly(info, const { TypeInfo::of::<T>().shape(0) }, 0) {
+        let object = match self.stay.new_fast::<T>() {
             Some(object) => object,
-            None => self.visit.new_or_panic(info),
+            None => self.stay.new_or_panic(TypeInfo::of::<T>()),
         };
         // SAFETY: the object is new, and is for a `T`.
-        unsafe { self.fill(object, value) }
+        or_panic(unsafe { self.fill(object, value) })
     }
 
     /// # Safety
     /// As for [`Mutator::alloc_unchecked`].
     #[inline(always)]
     pub(crate) unsafe fn try_alloc_unchecked<T: Trace>(&self, value: T) -> Result<Gc<'_, T>, OutOfMemory> {
-        let object = self.visit.new_unfilled(TypeInfo::of::<T>(), 0, Placement::Movable)?;
+        let object = self.stay.new_unfilled(TypeInfo::of::<T>(), 0, Placement::Movable)?;
         // SAFETY: the object is new, and is for a `T`.
-        Ok(unsafe { self.fill(object, value) })
+        unsafe { self.fill(object, value) }
     }
 
     /// # Safety
@@ -242,11 +244,11 @@ impl<M: Mode> Mutator<M> {
         info: &'static TypeInfo,
         capacity: usize,
     ) -> Result<Object, OutOfMemory> {
-        let object = self.visit.new_unfilled(info, capacity, Placement::Movable)?;
+        let object = self.stay.new_unfilled(info, capacity, Placement::Movable)?;
         // SAFETY: the object starts with its count, and is whole once that is set.
         unsafe {
             object.address().as_ptr::<usize>().write(0);
-            self.visit.adopt::<T>(object);
+            self.stay.adopt::<T>(object)?;
         }
         Ok(object)
     }
@@ -254,13 +256,13 @@ impl<M: Mode> Mutator<M> {
     /// # Safety
     /// `object` is new and empty and has the descriptor of `T`, which is fit for the mode.
     #[inline(always)]
-    unsafe fn fill<T>(&self, object: Object, value: T) -> Gc<'_, T> {
+    unsafe fn fill<T>(&self, object: Object, value: T) -> Result<Gc<'_, T>, OutOfMemory> {
         let payload = object.address().as_ptr::<T>();
-        // SAFETY: the caller's promise.
+        // SAFETY: the object has room for a `T`, and is whole once that is written.
         unsafe {
             payload.write(value);
-            self.visit.adopt::<T>(object);
-            Gc::from_ptr(payload)
+            self.stay.adopt::<T>(object)?;
+            Ok(Gc::from_ptr(payload))
         }
     }
 }

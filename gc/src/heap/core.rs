@@ -1,21 +1,16 @@
 //! The part of a heap that does not depend on its mode.
 
-use super::{
-    EnterError,
-    gate::{Gate, Ticket},
-    observers::Observers,
-    questions::Questions,
-};
+use super::{callbacks::PreCollection, observers::Observers, span::OpenSpans};
 use crate::{
-    collector::{Collector, FirstPanic},
+    collect::Collector,
     config::Config,
-    platform::copies::Home,
-    space::{Seat, SeatMaker, World},
+    mutator::{Attachment, Context, World, safepoint::Handshake},
+    platform::{copies::Home, first_panic::FirstPanic, sync::Mutex},
+    stats::Counters,
 };
-use parking_lot::Mutex;
 use std::{
     cell::Cell,
-    mem,
+    mem, slice,
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering::Relaxed},
@@ -28,69 +23,45 @@ pub(super) struct Core {
     pub(super) is_due: AtomicBool,
     /// Whether every allocation must ask the collector.
     pub(super) checks_allocations: AtomicBool,
-    pub(super) max_heap: usize,
     pub(super) stall_warning: Option<Duration>,
-    pub(super) questions: Questions,
+    pub(super) logs: bool,
+    pub(super) pre_collection: PreCollection,
     pub(super) observers: Observers,
+    pub(super) open_spans: OpenSpans,
     pub(super) collector: Mutex<Collector>,
-    /// The seats of a shared heap.
-    pub(super) gate: Gate<Arc<Seat>>,
-    seat_maker: SeatMaker,
-    /// The seat of any other heap, which needs no lock.
-    pub(super) only_seat: Option<Arc<Seat>>,
-    is_only_seat_taken: Cell<bool>,
+    /// Locked after the collector.
+    pub(super) counters: Mutex<Counters>,
+    /// The contexts of a shared heap.
+    pub(super) handshake: Handshake<Arc<Context>>,
+    pub(super) new_context: Box<dyn Fn() -> Arc<Context> + Send + Sync>,
+    /// The context of any other heap, which needs no lock.
+    pub(super) only_context: Option<Arc<Context>>,
+    pub(super) is_only_context_taken: Cell<bool>,
 }
 
 // SAFETY: the cell is used only in a heap that one thread reaches at a time, as its mode ensures.
 unsafe impl Sync for Core {}
 
 impl Core {
-    pub(super) fn new(config: Config, is_shared: bool) -> Self {
-        let (max_heap, stall_warning) = (config.max_heap.unwrap_or(usize::MAX), config.stall_warning());
+    pub(super) fn new(config: &Config, is_shared: bool) -> Self {
         let collector = Collector::new(config);
-        let seat_maker = collector.seat_maker();
+        let new_context = Box::new(collector.context_maker());
         Self {
             home: Home::here(),
-            is_due: AtomicBool::new(collector.is_due()),
+            is_due: AtomicBool::new(collector.sizer().is_due()),
             checks_allocations: AtomicBool::new(collector.checks_allocations()),
-            max_heap,
-            stall_warning,
-            questions: Questions::default(),
+            stall_warning: config.stall_warning(),
+            logs: config.log,
+            pre_collection: PreCollection::default(),
             observers: Observers::default(),
+            open_spans: OpenSpans::default(),
             collector: Mutex::new(collector),
-            gate: Gate::new(),
-            only_seat: (!is_shared).then(|| Arc::new(seat_maker.make())),
-            is_only_seat_taken: Cell::new(false),
-            seat_maker,
+            counters: Mutex::new(Counters::new()),
+            handshake: Handshake::new(),
+            only_context: (!is_shared).then(&new_context),
+            is_only_context_taken: Cell::new(false),
+            new_context,
         }
-    }
-
-    /// Seats this thread in the heap. `is_shared` is a constant at each call, so that a heap that is
-    /// not shared does not even test it.
-    #[inline(always)]
-    pub(super) fn arrive(&self, is_shared: bool) -> Result<(Ticket, &Seat), EnterError> {
-        self.home.require("enter a heap");
-        if Seat::is_thread_seated() {
-            return Err(EnterError);
-        }
-        let (ticket, seat) = if is_shared {
-            let (ticket, seat) = self.gate.arrive(|| Arc::new(self.seat_maker.make()));
-            // SAFETY: the gate keeps each seat for as long as the heap.
-            (ticket, unsafe { &*Arc::as_ptr(&seat) })
-        } else {
-            // Only a suspended coroutine can hold the seat of a heap that this thread can reach.
-            let is_free = !self.is_only_seat_taken.replace(true);
-            (Ticket::default(), self.only_seat.as_deref().filter(|_| is_free).ok_or(EnterError)?)
-        };
-        // SAFETY: the seat was free, and it is not dropped while it is taken.
-        unsafe { seat.sit_down() };
-        Ok((ticket, seat))
-    }
-
-    #[inline(always)]
-    pub(super) fn leave(&self, is_shared: bool, ticket: Ticket) {
-        Seat::stand_up();
-        if is_shared { self.gate.leave(ticket) } else { self.is_only_seat_taken.set(false) }
     }
 
     /// Locks the collector for `body`, and asks for a safepoint if that makes a collection due.
@@ -100,7 +71,7 @@ impl Core {
         let result = body(&mut collector);
         // Every safepoint reads this cache line, so it is written only when it changes.
         for (flag, value) in
-            [(&self.is_due, collector.is_due()), (&self.checks_allocations, collector.checks_allocations())]
+            [(&self.is_due, collector.sizer().is_due()), (&self.checks_allocations, collector.checks_allocations())]
         {
             if flag.load(Relaxed) != value {
                 flag.store(value, Relaxed);
@@ -113,23 +84,26 @@ impl Core {
 impl Drop for Core {
     fn drop(&mut self) {
         self.home.require("drop a heap");
-        let Some(mut seats) = self.gate.idle_seats().filter(|_| !self.is_only_seat_taken.get()) else {
-            // A coroutine that was forgotten inside `enter` has left its thread pointing at its seat.
-            return mem::forget((mem::replace(&mut self.gate, Gate::new()), self.only_seat.take()));
-        };
-        seats.extend(self.only_seat.clone());
-        let collector = self.collector.get_mut();
-        let mut panic = FirstPanic::default();
-        // SAFETY: no mutator borrows the heap, so its seats are free, and nothing collects or allocates again.
-        unsafe {
-            let dead = collector.condemn_all(&World::stopped(&seats, 1, &|_, _| 0));
-            // A destructor finds its thread inside a heap, as it does in a collection.
-            let seat = seats.first().filter(|_| !Seat::is_thread_seated()).inspect(|seat| seat.sit_down());
-            dead.drop_all(&mut panic);
-            seat.inspect(|_| Seat::stand_up());
-            collector.free_all();
+        let (shared, is_any_running) = self.handshake.contexts();
+        if is_any_running || self.is_only_context_taken.get() {
+            // A coroutine that was forgotten inside `enter` has left its thread pointing at its context.
+            return mem::forget((shared, self.only_context.take()));
         }
-        self.questions.drop_all(&mut panic);
+        let contexts = self.only_context.as_ref().map_or(&*shared, slice::from_ref);
+        let (collector, mut panic) = (self.collector.get_mut(), FirstPanic::default());
+        // SAFETY: no mutator borrows the heap, so its contexts are free, and nothing uses an object again.
+        unsafe {
+            let world = World::stopped(contexts, 1, &|_, _| 0);
+            let mut dead = collector.condemn_all(&world);
+            // A destructor finds its thread inside a heap, as it does in a collection.
+            let attachment =
+                contexts.first().filter(|_| !Context::is_any_attached()).map(|first| Attachment::new(first));
+            dead.drop_all(&mut panic);
+            attachment.inspect(|attachment| attachment.detach());
+            collector.free_all();
+            world.orphan_roots();
+        }
+        self.pre_collection.drop_all(&mut panic);
         self.observers.drop_all(&mut panic);
         panic.resume_unless_unwinding();
     }

@@ -3,25 +3,24 @@
 mod accounting;
 mod allocate;
 mod builder;
+mod callbacks;
 mod core;
-mod gate;
 mod mode;
 mod mutator;
+mod new_object;
 mod observers;
 mod pause;
-mod questions;
-mod room;
 mod sequence;
-#[cfg(feature = "tracing")]
+#[cfg_attr(not(feature = "tracing"), path = "no_span.rs")]
 mod span;
-mod visit;
+mod stay;
 
 pub use accounting::ExternalMemory;
 pub(crate) use allocate::or_panic;
 pub use builder::HeapBuilder;
 pub use mode::{Admits, Local, Mode, Sendable, Shared};
 pub use mutator::Mutator;
-pub(crate) use room::Placement;
+pub(crate) use new_object::Placement;
 
 use self::core::Core;
 use crate::config::Config;
@@ -36,7 +35,7 @@ use std::{
 /// A garbage-collected heap.
 ///
 /// [`enter`](Self::enter) lends a [`Mutator`], which allocates. [Roots](crate::Root) keep objects
-/// from one visit to the next. Dropping the heap drops every object in it. If a destructor panics,
+/// from one `enter` to the next. Dropping the heap drops every object in it. If a destructor panics,
 /// the panic comes out once the others have run.
 ///
 /// ```
@@ -150,7 +149,7 @@ impl<M: Mode> Default for Heap<M> {
 
 impl<M: Mode> Heap<M> {
     fn with_config(config: Config) -> Self {
-        Self { core: Arc::new(Core::new(config, M::IS_SHARED)), mode: PhantomData }
+        Self { core: Arc::new(Core::new(&config, M::IS_SHARED)), mode: PhantomData }
     }
 
     /// Runs `body` inside the heap. Entering is a [safepoint](Mutator::safepoint).
@@ -187,7 +186,7 @@ impl<M: Mode> Heap<M> {
     /// heap.enter(|_| assert!(heap.try_enter(|_| ()).is_err()));
     /// ```
     pub fn try_enter<R>(&self, body: impl FnOnce(&mut Mutator<M>) -> R) -> Result<R, EnterError> {
-        Mutator::visit(&self.core, |mc| {
+        Mutator::lend(self, |mc| {
             mc.safepoint();
             body(mc)
         })

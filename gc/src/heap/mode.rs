@@ -1,6 +1,6 @@
 //! Which threads can use a heap, and so which objects it can hold.
 
-use crate::Rebind;
+use crate::object::Rebind;
 use std::{cell::Cell, marker::PhantomData};
 
 /// The mode of a heap that stays on one thread and holds any object. It is the default.

@@ -1,12 +1,13 @@
 //! A thread's access to the heap that it is in.
 
-use super::{EnterError, Local, Mode, core::Core, visit::Visit};
+use super::{EnterError, Heap, Local, Mode, stay::Stay};
 use crate::{
-    CollectionCause, Stats,
-    collector::{Collector, Goal, Plan, abort},
+    collect::Collector,
     memory::HeapId,
-    platform::copies::Home,
-    space::RootTable,
+    mutator::RootTable,
+    platform::{abort::abort, copies::Home},
+    sizing::{CollectionCause, Goal, PauseKind},
+    stats::Stats,
 };
 use std::{fmt, marker::PhantomData, panic::RefUnwindSafe, ptr, sync::atomic::Ordering::Relaxed, time::Duration};
 
@@ -28,51 +29,59 @@ use std::{fmt, marker::PhantomData, panic::RefUnwindSafe, ptr, sync::atomic::Ord
 /// ```
 #[repr(C)]
 pub struct Mutator<M: Mode = Local> {
-    pub(super) visit: Visit,
+    pub(super) stay: Stay,
     mode: PhantomData<M>,
     /// Makes the type unsized. If it could be moved out and leaked, a `Gc` could be `'static`.
     unsized_tail: [()],
 }
 
 impl<M: Mode> Mutator<M> {
-    pub(super) fn visit<R>(core: &Core, body: impl FnOnce(&mut Self) -> R) -> Result<R, EnterError> {
-        struct Leave<M: Mode>(Visit, PhantomData<M>);
+    pub(super) fn lend<R>(heap: &Heap<M>, body: impl FnOnce(&mut Self) -> R) -> Result<R, EnterError> {
+        struct Leave<M: Mode>(Stay, PhantomData<M>);
 
         impl<M: Mode> Drop for Leave<M> {
             fn drop(&mut self) {
-                self.0.end(M::IS_SHARED);
+                // SAFETY: this is the end of the stay.
+                unsafe { self.0.end(M::IS_SHARED) };
             }
         }
 
-        let mut stay = Leave::<M>(Visit::begin(core, M::IS_SHARED)?, PhantomData);
+        // SAFETY: the heap was made with this mode, and is borrowed until `Leave` is dropped.
+        let mut stay = Leave::<M>(unsafe { Stay::begin(&heap.core, M::IS_SHARED) }?, PhantomData);
         let this = ptr::slice_from_raw_parts_mut((&raw mut stay.0).cast::<()>(), 0) as *mut Self;
-        // SAFETY: a mutator is a visit followed by nothing.
+        // SAFETY: a mutator is a stay followed by nothing.
         Ok(body(unsafe { &mut *this }))
     }
 
     #[inline(always)]
     pub(crate) fn roots(&self) -> &RootTable {
-        self.visit.roots()
+        self.stay.attachment.roots()
     }
 
     #[inline]
     pub(crate) fn home(&self) -> Home {
-        self.visit.core().home
+        self.stay.core().home
     }
 
     pub(crate) fn heap_id(&self) -> HeapId {
-        self.visit.seat().heap
+        self.stay.attachment.heap()
     }
 
     /// Locks the collector for `body`, which must run no code of the program's.
     pub(crate) fn with_collector<R>(&self, body: impl FnOnce(&mut Collector) -> R) -> R {
-        self.visit.with_collector(body)
+        self.stay.with_collector(body)
+    }
+
+    /// How many pauses have ended. Objects move in no other.
+    #[cfg(feature = "profile")]
+    pub(crate) fn pauses(&self) -> u64 {
+        self.stay.core().counters.lock().pauses()
     }
 
     /// Copies the shape of the live heap. `with_ids` numbers its objects, and has later collections keep track of them.
     #[cfg(feature = "profile")]
-    pub(crate) fn capture(&mut self, with_ids: bool) -> crate::collector::capture::Capture {
-        self.visit.capture(with_ids)
+    pub(crate) fn capture(&mut self, with_ids: bool) -> crate::collect::capture::Capture {
+        self.stay.capture(with_ids)
     }
 
     /// Whether a collection is due, or another thread is waiting to start one.
@@ -91,8 +100,8 @@ impl<M: Mode> Mutator<M> {
     /// ```
     #[inline(always)]
     pub fn wants_safepoint(&self) -> bool {
-        let core = self.visit.core();
-        core.is_due.load(Relaxed) || (M::IS_SHARED && core.gate.is_stopping())
+        let core = self.stay.core();
+        core.is_due.load(Relaxed) || (M::IS_SHARED && core.handshake.is_stopping())
     }
 
     /// Collects if a collection is due. Otherwise it costs two loads and a branch.
@@ -117,7 +126,7 @@ impl<M: Mode> Mutator<M> {
     #[inline(always)]
     pub fn safepoint(&mut self) {
         if self.wants_safepoint() {
-            self.visit.collect(None);
+            self.stay.collect(None);
         }
     }
 
@@ -137,7 +146,7 @@ impl<M: Mode> Mutator<M> {
     /// });
     /// ```
     pub fn collect(&mut self) {
-        self.visit.collect(Some(Plan::Major(None).because(CollectionCause::Requested)));
+        self.stay.collect(Some(PauseKind::Full(None).because(CollectionCause::Requested)));
     }
 
     /// Collects the young objects only.
@@ -157,7 +166,7 @@ impl<M: Mode> Mutator<M> {
     /// # });
     /// ```
     pub fn collect_minor(&mut self) {
-        self.visit.collect(Some(Plan::Minor.because(CollectionCause::Requested)));
+        self.stay.collect(Some(PauseKind::Minor.because(CollectionCause::Requested)));
     }
 
     /// Collects the whole heap, packs the objects together and gives all free memory back to the system.
@@ -176,7 +185,7 @@ impl<M: Mode> Mutator<M> {
     /// });
     /// ```
     pub fn compact(&mut self) {
-        self.visit.collect(Some(Plan::Major(Some(Goal::Smallest)).because(CollectionCause::Requested)));
+        self.stay.collect(Some(PauseKind::Full(Some(Goal::Smallest)).because(CollectionCause::Requested)));
     }
 
     /// Spends at most about `time` on collection work that would otherwise come later, as at the idle
@@ -202,10 +211,10 @@ impl<M: Mode> Mutator<M> {
     /// });
     /// ```
     pub fn collect_for(&mut self, time: Duration) -> bool {
-        let order = |mc: &Self| mc.with_collector(|collector| collector.order_for_idle(time));
-        let Some(first) = order(self) else { return false };
-        self.visit.collect(Some(first));
-        order(self).is_some()
+        let request = |collector: &mut Collector| collector.sizer().request_for_idle(time, &collector.readings());
+        let Some(first) = self.with_collector(request) else { return false };
+        self.stay.collect(Some(first));
+        self.with_collector(request).is_some()
     }
 
     /// Leaves the heap while `body` runs, so that `body` can enter another one, or block without
@@ -231,13 +240,15 @@ impl<M: Mode> Mutator<M> {
 
         impl<M: Mode> Drop for Return<'_, M> {
             fn drop(&mut self) {
-                if self.0.visit.step_in(M::IS_SHARED).is_err() {
+                // SAFETY: this guard is made right after stepping out.
+                if unsafe { self.0.stay.step_in(M::IS_SHARED) }.is_err() {
                     abort(format_args!("came back from `outside` while inside another heap"));
                 }
             }
         }
 
-        self.visit.step_out(M::IS_SHARED);
+        // SAFETY: the guard borrows the mutator until it has stepped in again, or has aborted.
+        unsafe { self.stay.step_out(M::IS_SHARED) };
         let _return = Return(self);
         body()
     }
@@ -252,9 +263,8 @@ impl<M: Mode> Mutator<M> {
     /// });
     /// ```
     pub fn stats(&self) -> Stats {
-        let mut stats = self.with_collector(|collector| collector.stats());
-        stats.bytes_allocated -= self.visit.seat().buffer.get().room() as u64;
-        stats
+        let unused_bytes = self.stay.attachment.tlab.buffer().room();
+        self.with_collector(|collector| self.stay.core().counters.lock().stats(collector, unused_bytes))
     }
 }
 

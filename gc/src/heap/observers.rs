@@ -1,8 +1,11 @@
 //! Telling the program about each collection.
 
-use super::{Admits, Mutator, questions::Callback};
-use crate::{Collection, Leaf, collector::FirstPanic};
-use parking_lot::Mutex;
+use super::{Admits, Mutator, callbacks::Callback};
+use crate::{
+    object::Leaf,
+    platform::{first_panic::FirstPanic, sync::Mutex},
+    stats::Collection,
+};
 use std::sync::Arc;
 
 type Observer = Callback<dyn Fn(&Collection)>;
@@ -12,9 +15,10 @@ pub(super) struct Observers(Mutex<Vec<Arc<Observer>>>);
 
 impl Observers {
     pub(super) fn tell(&self, collection: &Collection, panic: &mut FirstPanic) {
-        let observers = self.0.lock().clone();
-        for observer in observers {
-            panic.catch(|| (observer.0)(collection));
+        let count = self.0.lock().len();
+        for index in 0..count {
+            let observer = Arc::clone(&self.0.lock()[index]);
+            panic.catch(|| observer.get()(collection));
         }
     }
 
@@ -46,7 +50,8 @@ impl<M: super::Mode> Mutator<M> {
         M: Admits<Leaf<F>>,
     {
         self.home().require("observe a heap");
-        // The mode admits the observer, which is what a `Callback` needs.
-        self.visit.core().observers.0.lock().push(Arc::new(Callback(observer)));
+        // SAFETY: the mode admits the observer.
+        let observer = Arc::new(unsafe { Callback::new(observer) });
+        self.stay.core().observers.0.lock().push(observer);
     }
 }

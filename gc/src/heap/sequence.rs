@@ -1,7 +1,10 @@
 //! Filling an object from an iterator, which may allocate, panic or lie about its length.
 
-use super::{Mode, Mutator, room::Placement};
-use crate::{OutOfMemory, TypeInfo, object::Object};
+use super::{Mode, Mutator, new_object::Placement};
+use crate::{
+    object::{Object, TypeInfo},
+    sizing::OutOfMemory,
+};
 use std::{mem, ptr};
 
 impl<M: Mode> Mutator<M> {
@@ -20,7 +23,7 @@ impl<M: Mode> Mutator<M> {
         // The usual iterator knows its length, and is written straight into the heap.
         let (least, most) = items.size_hint();
         let room = if most == Some(least) { least } else { 0 };
-        let mut filled = Filling::<T>::new(self.visit.new_unfilled(info, room, placement)?, info);
+        let mut filled = Filling::<T>::new(self.stay.new_unfilled(info, room, placement)?, info);
         while let Some(item) = items.next() {
             if filled.len == room {
                 filled = self.finish_elsewhere(filled, item, &mut items, placement)?;
@@ -38,7 +41,7 @@ impl<M: Mode> Mutator<M> {
         unsafe {
             object.set_len(len);
             object.address().as_ptr::<H>().write(fixed);
-            self.visit.adopt::<(H, T)>(object);
+            self.stay.adopt::<(H, T)>(object)?;
         }
         Ok((object, len))
     }
@@ -66,7 +69,7 @@ impl<M: Mode> Mutator<M> {
             items.push(item);
         }
         let info = start.object.info();
-        let mut filled = Filling::<T>::new(self.visit.new_unfilled(info, items.len(), placement)?, info);
+        let mut filled = Filling::<T>::new(self.stay.new_unfilled(info, items.len(), placement)?, info);
         filled.len = items.len();
         // SAFETY: the elements move to the object, which has room for them.
         unsafe {
@@ -79,7 +82,8 @@ impl<M: Mode> Mutator<M> {
     /// Fails, where a plain vector would abort or outgrow the heap's limit.
     fn grow<T>(&self, items: &mut Vec<T>, more: usize) -> Result<(), OutOfMemory> {
         let bytes = (items.len() + more).saturating_mul(size_of::<T>());
-        let fits = bytes <= self.visit.core().max_heap && items.try_reserve(more).is_ok();
+        let fits =
+            self.with_collector(|collector| collector.sizer().could_ever_fit(bytes)) && items.try_reserve(more).is_ok();
         if fits { Ok(()) } else { Err(self.with_collector(|collector| collector.fail(bytes, bytes))) }
     }
 }

@@ -1,9 +1,9 @@
 //! Side bitmaps, with one bit for each word at which a payload can start.
 
-use super::{Block, BlockKind, Extent, os, region::BITMAP_SPAN};
+use super::{Block, BlockKind, Extent, region::BITMAP_SPAN};
 use crate::{
-    object::{Address, Object, WORD},
-    sanitizer,
+    object::Object,
+    platform::{Address, WORD, pages, sanitizer},
 };
 use std::{
     iter,
@@ -84,15 +84,15 @@ impl Bitmap {
     pub(super) fn discard(extent: Extent) {
         for bitmap in [Self::Starts, Self::Marks] {
             // The words of adjacent blocks are adjacent, except where a region ends.
-            let mut runs: Vec<Range<Address>> = Vec::new();
-            for words in extent.blocks().map(|block| bitmap.words(block).as_ptr_range()) {
-                match runs.last_mut() {
-                    Some(run) if run.end == Address::of(words.start) => run.end = Address::of(words.end),
-                    _ => runs.push(Address::of(words.start)..Address::of(words.end)),
+            let mut parts = extent.blocks().map(|block| bitmap.words(block).as_ptr_range()).peekable();
+            while let Some(mut run) = parts.next() {
+                while let Some(part) = parts.next_if(|part| part.start == run.end) {
+                    run.end = part.end;
                 }
+                let (start, end) = (Address::of(run.start), Address::of(run.end));
+                // SAFETY: the bitmaps of free blocks are empty.
+                unsafe { pages::discard_zeroes(start, end - start) };
             }
-            // SAFETY: the bitmaps of free blocks are empty.
-            runs.into_iter().for_each(|run| unsafe { os::discard_zeroes(run.start, run.end - run.start) });
         }
     }
 

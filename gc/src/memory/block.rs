@@ -1,10 +1,9 @@
 //! Blocks: the unit in which a heap holds memory.
 
-use super::region::Region;
+use super::{list::CHAINS, region::Region};
 use crate::{
-    object::{Address, MAX_SMALL_BYTES, Object},
-    platform::copies::registry,
-    sanitizer,
+    object::{MAX_SMALL_BYTES, Object},
+    platform::{Address, copies::registry, sanitizer},
 };
 use std::{
     mem,
@@ -21,6 +20,10 @@ pub(crate) struct HeapId(NonZeroU64);
 impl HeapId {
     pub(crate) fn unique() -> Self {
         Self(NonZeroU64::MIN.saturating_add(registry::unique_id()))
+    }
+
+    pub(super) fn get(self) -> u64 {
+        self.0.get()
     }
 }
 
@@ -57,6 +60,14 @@ impl BlockKind {
 #[repr(C)]
 pub(super) struct Descriptor {
     heap: AtomicU64,
+    /// In the first and the last block of a free extent, the owner of the set that it is in. Otherwise zero.
+    pub(super) free_in: AtomicU64,
+    /// The block's place in each sort of [list](super::list).
+    pub(super) links: [AtomicUsize; CHAINS],
+    /// In the first block of an extent, and the last of a free one, its size.
+    pub(super) extent_bytes: AtomicUsize,
+    /// The start and the size of the mapping that the block is a part of.
+    pub(super) mapping: [AtomicUsize; 2],
     /// The large object that the block is a part of, or zero.
     large_object: AtomicUsize,
     /// How often the block has been handed out.
@@ -64,7 +75,8 @@ pub(super) struct Descriptor {
     objects_at_sweep: AtomicU16,
     /// Which thread last filled the block, below [`Block::USERS`].
     user: AtomicU8,
-    starts_mapping: AtomicBool,
+    /// In the first block of a mapping, whether that has asked for huge pages.
+    pub(super) has_huge_pages: AtomicBool,
 }
 
 /// A block that some heap holds or once held, so its region exists.
@@ -75,7 +87,7 @@ impl Block {
     /// How many threads of a heap have free blocks kept apart for them. Further ones share.
     pub(super) const USERS: usize = 8;
 
-    /// How many batches a heap can have.
+    /// How many batches a collection set can have.
     pub(crate) const BATCHES: usize = u8::MAX as usize;
 
     /// # Safety
@@ -100,12 +112,12 @@ impl Block {
 
     #[inline(always)]
     pub(super) fn region(self) -> &'static Region {
-        // SAFETY: the type's invariant.
+        // SAFETY: a block is only ever made for an address whose region exists, and regions stay.
         unsafe { Region::of(self.0) }
     }
 
     #[inline]
-    fn descriptor(self) -> &'static Descriptor {
+    pub(super) fn descriptor(self) -> &'static Descriptor {
         self.region().descriptors.at(self.0)
     }
 
@@ -144,7 +156,7 @@ impl Block {
         self.descriptor().uses.load(Relaxed)
     }
 
-    /// The batch that an incremental compaction will empty the block with.
+    /// If it is in the collection set, the batch that it will be emptied with.
     #[inline(always)]
     pub(crate) fn batch(self) -> Option<usize> {
         usize::from(self.region().batches.at(self.0).load(Relaxed)).checked_sub(1)
@@ -176,21 +188,19 @@ impl Block {
         self.descriptor().heap.store(heap.map_or(0, |heap| heap.0.get()), Relaxed);
     }
 
-    pub(super) fn starts_mapping(self) -> bool {
-        self.descriptor().starts_mapping.load(Relaxed)
-    }
-
-    pub(super) fn set_starts_mapping(self, starts: bool) {
-        self.descriptor().starts_mapping.store(starts, Relaxed);
-    }
-
     pub(crate) fn large_object(self) -> Option<Object> {
         let address = self.descriptor().large_object.load(Relaxed);
-        // SAFETY: the field is cleared before the object's blocks are freed.
+        // SAFETY: `set_large_object` stores only the address of an object that is still there.
         (address != 0).then(|| unsafe { Object::at(Address(address)) })
     }
 
-    pub(crate) fn set_large_object(self, payload: Option<Address>) {
-        self.descriptor().large_object.store(payload.unwrap_or_default().0, Relaxed);
+    /// # Safety
+    /// `payload` is that of an object that lies in this block, and is cleared before the block is freed.
+    pub(crate) unsafe fn set_large_object(self, payload: Address) {
+        self.descriptor().large_object.store(payload.0, Relaxed);
+    }
+
+    pub(crate) fn clear_large_object(self) {
+        self.descriptor().large_object.store(0, Relaxed);
     }
 }

@@ -1,14 +1,14 @@
 //! Cards: one byte for each small span of the address space, saying who cares about writes to it.
 //!
 //! The top bit says that the span is part of an old object and has not been written since the last
-//! collection. The other bits count the heaps that watch a cell there, outside any heap. So zero,
+//! collection. The other bits count the heaps that have an off-heap entry for a cell there. So zero,
 //! the state of every young object, dirty card and stack frame, means that a write needs no work.
 //!
-//! The two parts are independent, because a watch can outlast its buffer and the address can then
+//! The two parts are independent, because an entry can outlast its buffer and the address can then
 //! become part of a heap.
 
 use super::{Block, region::Region};
-use crate::object::Address;
+use crate::platform::Address;
 use std::{
     ops::Range,
     sync::atomic::{AtomicU8, Ordering::Relaxed},
@@ -19,7 +19,7 @@ pub(crate) const CARD_BYTES: usize = 256;
 
 const CLEAN: u8 = 0x80;
 /// A count that reaches this sticks, which only sends more writes down the slow path.
-const MANY_WATCHERS: u8 = 0x7f;
+const MANY_HEAPS: u8 = 0x7f;
 
 /// A span of [`CARD_BYTES`] whose region exists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -34,7 +34,7 @@ impl Card {
 
     pub(crate) fn find(address: Address) -> Option<Self> {
         let address = untagged(address);
-        Region::find_for_all_copies(address).map(|_| Self(address.align_down(CARD_BYTES)))
+        (Region::covers(address) && Region::find(address).is_some()).then(|| Self(address.align_down(CARD_BYTES)))
     }
 
     /// The card of an address outside the heap, or `None` if it cannot have one.
@@ -44,7 +44,7 @@ impl Card {
     }
 
     fn state(self) -> &'static AtomicU8 {
-        // SAFETY: the type's invariant.
+        // SAFETY: a card is only ever made for an address whose region exists, and regions stay.
         unsafe { Region::of(self.0) }.cards.at(self.0)
     }
 
@@ -78,20 +78,20 @@ impl Card {
         block.region().cards.of_block(block.start()).iter().for_each(|state| set_clean(state, clean));
     }
 
-    pub(crate) fn is_watched(self) -> bool {
+    pub(crate) fn is_armed_off_heap(self) -> bool {
         self.state().load(Relaxed) & !CLEAN != 0
     }
 
-    pub(crate) fn add_watcher(self) {
-        self.change_watchers(|state| state + 1);
+    pub(crate) fn arm_off_heap(self) {
+        self.change_count(|state| state + 1);
     }
 
-    pub(crate) fn remove_watcher(self) {
-        self.change_watchers(|state| state - 1);
+    pub(crate) fn disarm_off_heap(self) {
+        self.change_count(|state| state - 1);
     }
 
-    fn change_watchers(self, change: fn(u8) -> u8) {
-        let update = |state: u8| (state & !CLEAN != MANY_WATCHERS).then(|| change(state));
+    fn change_count(self, change: fn(u8) -> u8) {
+        let update = |state: u8| (state & !CLEAN != MANY_HEAPS).then(|| change(state));
         // An error means that the count has stuck.
         let _ = self.state().try_update(Relaxed, Relaxed, update);
     }
@@ -106,7 +106,7 @@ fn untagged(address: Address) -> Address {
 
 #[inline]
 fn set_clean(state: &AtomicU8, clean: bool) {
-    // Nobody starts to watch memory that a heap holds, so a count of zero cannot change under us.
+    // Nobody makes an off-heap entry for memory that a heap holds, so a count of zero cannot change under us.
     if state.load(Relaxed) & !CLEAN == 0 {
         state.store(if clean { CLEAN } else { 0 }, Relaxed);
     } else if clean {

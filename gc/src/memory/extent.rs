@@ -1,8 +1,8 @@
-//! Runs of adjacent blocks, and sets of free ones.
+//! Runs of adjacent blocks.
 
 use super::{BLOCK_BYTES, Block};
-use crate::object::Address;
-use std::collections::{BTreeMap, BTreeSet};
+use crate::platform::Address;
+use std::sync::atomic::Ordering::Relaxed;
 
 /// Adjacent blocks of one mapping.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,9 +13,51 @@ pub(crate) struct Extent {
 
 impl Extent {
     /// # Safety
-    /// The range is made of whole blocks, whose regions exist.
-    pub(super) unsafe fn new(start: Address, bytes: usize) -> Self {
-        Self { start, bytes }
+    /// The range is a new mapping of whole blocks, whose regions exist.
+    pub(super) unsafe fn of_mapping(start: Address, bytes: usize) -> Self {
+        let mapping = Self { start, bytes };
+        for [own_start, own_bytes] in mapping.blocks().map(|block| &block.descriptor().mapping) {
+            own_start.store(start.0, Relaxed);
+            own_bytes.store(bytes, Relaxed);
+        }
+        mapping
+    }
+
+    /// The extent that was last [recorded](Self::record) as starting with `first`.
+    pub(crate) fn starting_with(first: Block) -> Self {
+        let bytes = first.descriptor().extent_bytes.load(Relaxed);
+        assert!(bytes != 0 && bytes <= Self::from(first).mapping().end() - first.start());
+        Self { start: first.start(), bytes }
+    }
+
+    /// Lets the first block stand for the extent, as it must in a list.
+    pub(super) fn record(self) {
+        self.first().descriptor().extent_bytes.store(self.bytes, Relaxed);
+    }
+
+    /// All of the mapping that it is a part of.
+    pub(super) fn mapping(self) -> Self {
+        let [start, bytes] = &self.first().descriptor().mapping;
+        Self { start: Address(start.load(Relaxed)), bytes: bytes.load(Relaxed) }
+    }
+
+    /// The blocks just before and just after it, where those are of the same mapping.
+    pub(super) fn neighbours(self) -> (Option<Block>, Option<Block>) {
+        let mapping = self.mapping();
+        let (before, after) = (self.start - mapping.start, self.end() - mapping.start);
+        (mapping.split_at(before).0.blocks().next_back(), mapping.split_at(after).1.blocks().next())
+    }
+
+    /// This extent with `bytes` more on each side, within its mapping.
+    pub(super) fn widened(self, before: usize, after: usize) -> Self {
+        let mapping = self.mapping();
+        mapping.split_at(self.start - mapping.start - before).1.split_at(before + self.bytes + after).0
+    }
+
+    /// Either part may be empty.
+    pub(super) fn split_at(self, bytes: usize) -> (Self, Self) {
+        assert!(bytes <= self.bytes && bytes.is_multiple_of(BLOCK_BYTES));
+        (Self { start: self.start, bytes }, Self { start: self.start + bytes, bytes: self.bytes - bytes })
     }
 
     pub(crate) fn start(self) -> Address {
@@ -31,12 +73,15 @@ impl Extent {
     }
 
     pub(crate) fn first(self) -> Block {
-        // SAFETY: the type's invariant.
-        unsafe { Block::containing(self.start) }
+        self.blocks().next().expect("the extent is not empty")
+    }
+
+    pub(super) fn last(self) -> Block {
+        self.split_at(self.bytes - BLOCK_BYTES).1.first()
     }
 
     pub(crate) fn blocks(self) -> impl DoubleEndedIterator<Item = Block> {
-        // SAFETY: the type's invariant.
+        // SAFETY: every extent lies within a mapping, whose regions exist.
         (0..self.bytes / BLOCK_BYTES).map(move |index| unsafe { Block::containing(self.start + index * BLOCK_BYTES) })
     }
 }
@@ -44,82 +89,5 @@ impl Extent {
 impl From<Block> for Extent {
     fn from(block: Block) -> Self {
         Self { start: block.start(), bytes: BLOCK_BYTES }
-    }
-}
-
-/// Free extents, with neighbours merged.
-#[derive(Default)]
-pub(super) struct ExtentSet {
-    by_start: BTreeMap<Address, usize>,
-    by_size: BTreeSet<(usize, Address)>,
-    bytes: usize,
-}
-
-impl ExtentSet {
-    pub(super) const fn new() -> Self {
-        Self { by_start: BTreeMap::new(), by_size: BTreeSet::new(), bytes: 0 }
-    }
-
-    pub(super) fn bytes(&self) -> usize {
-        self.bytes
-    }
-
-    pub(super) fn iter(&self) -> impl Iterator<Item = Extent> {
-        self.by_start.iter().map(|(&start, &bytes)| Extent { start, bytes })
-    }
-
-    /// Adds `extent`, and returns it as merged with its neighbours.
-    pub(super) fn insert(&mut self, mut extent: Extent) -> Extent {
-        // An object must not span two mappings, even if they happen to touch.
-        if let Some((&start, &bytes)) = self.by_start.range(..extent.start).next_back()
-            && start + bytes == extent.start
-            && !extent.first().starts_mapping()
-        {
-            self.remove(Extent { start, bytes });
-            extent = Extent { start, bytes: bytes + extent.bytes };
-        }
-        if let Some(&bytes) = self.by_start.get(&extent.end())
-            && let next = (Extent { start: extent.end(), bytes })
-            && !next.first().starts_mapping()
-        {
-            self.remove(next);
-            extent.bytes += bytes;
-        }
-        self.add(extent);
-        extent
-    }
-
-    fn add(&mut self, extent: Extent) {
-        self.by_start.insert(extent.start, extent.bytes);
-        self.by_size.insert((extent.bytes, extent.start));
-        self.bytes += extent.bytes;
-    }
-
-    /// Removes an extent that is in the set just as given.
-    pub(super) fn remove(&mut self, extent: Extent) {
-        self.by_start.remove(&extent.start);
-        self.by_size.remove(&(extent.bytes, extent.start));
-        self.bytes -= extent.bytes;
-    }
-
-    /// Takes from the smallest extent that has `least` bytes, up to `most` bytes.
-    pub(super) fn take(&mut self, least: usize, most: usize) -> Option<Extent> {
-        let &(bytes, start) = self.by_size.range((least, Address(0))..).next()?;
-        Some(self.split(Extent { start, bytes }, most))
-    }
-
-    /// Takes from the biggest extent, up to `most` bytes.
-    pub(super) fn take_biggest(&mut self, most: usize) -> Option<Extent> {
-        let &(bytes, start) = self.by_size.last()?;
-        Some(self.split(Extent { start, bytes }, most))
-    }
-
-    fn split(&mut self, extent: Extent, most: usize) -> Extent {
-        self.remove(extent);
-        if extent.bytes <= most {
-            return extent;
-        }
-        self.add(Extent { start: extent.start + most, bytes: extent.bytes - most });
-        Extent { start: extent.start, bytes: most }
     }
 }

@@ -1,15 +1,15 @@
 //! Memory from the operating system, cut into blocks, and the tables that describe it.
 //!
-//! Memory flows from the [`os`] in chunks to one process-wide [`pool`], and from there to each
+//! Memory flows from the [system](crate::platform::pages) in chunks to one process-wide [`pool`], and from there to each
 //! heap's [`BlockStore`]. Nothing is stored in the blocks but objects: all that is known about an
 //! address is in its [`region`]'s tables.
 
 mod bitmap;
 mod block;
 mod card;
-mod directory;
 mod extent;
-mod os;
+mod free_extents;
+pub(crate) mod list;
 mod pool;
 mod region;
 mod store;
@@ -17,7 +17,5 @@ mod store;
 pub(crate) use bitmap::Bitmap;
 pub(crate) use block::{BLOCK_BYTES, Block, BlockKind, HeapId};
 pub(crate) use card::{CARD_BYTES, Card};
-pub(crate) use directory::{DIRECTORY, Directory};
 pub(crate) use extent::Extent;
-pub(crate) use region::TABLES_LAYOUT;
-pub(crate) use store::{Asking, BlockStore};
+pub(crate) use store::{Allowance, BlockStore};

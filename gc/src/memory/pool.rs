@@ -1,65 +1,68 @@
 //! The process-wide pool of blocks that no heap holds.
 //!
 //! Small heaps share its chunks, so that thousands of them fit. Its free blocks take addresses but
-//! no memory, and a mapping goes back to the system as soon as all of it is free.
+//! no memory, and a mapping goes back to the system as soon as all of it is free. A forked child
+//! starts with an empty pool, and so loses only those addresses.
 
-use super::{BLOCK_BYTES, Bitmap, Extent, extent::ExtentSet, os, region::Region};
-use crate::object::Address;
-use parking_lot::Mutex;
-use std::collections::BTreeMap;
+use super::{BLOCK_BYTES, Bitmap, Extent, HeapId, free_extents::FreeExtents, region::Region};
+use crate::{
+    config::tunables::SYSTEM_HEADROOM_BYTES,
+    platform::{pages, per_process::PerProcess, sync::Mutex},
+};
+use std::sync::atomic::Ordering::Relaxed;
 
 /// The size of a mapping, or a divisor of it.
-pub(super) const CHUNK_BYTES: usize = os::HUGE_PAGE_BYTES;
+pub(super) const CHUNK_BYTES: usize = pages::HUGE_PAGE_BYTES;
 
-const _: () = assert!(os::MAX_PAGE_BYTES.is_multiple_of(BLOCK_BYTES), "a mapping starts with a whole block");
+const _: () = assert!(pages::MAX_PAGE_BYTES.is_multiple_of(BLOCK_BYTES), "a mapping starts with a whole block");
 
-static POOL: Mutex<Pool> = Mutex::new(Pool { free: ExtentSet::new(), mappings: BTreeMap::new() });
-
-struct Pool {
-    free: ExtentSet,
-    mappings: BTreeMap<Address, Mapping>,
-}
-
-struct Mapping {
-    extent: Extent,
-    has_huge_pages: bool,
-}
+static POOL: PerProcess<Mutex<FreeExtents>> = PerProcess::new(|| Mutex::new(FreeExtents::new(HeapId::unique())));
 
 /// Takes between `least` and about `most` bytes. A heap that wants a whole chunk is large enough
 /// for huge pages, and so gets all of any new mapping.
 pub(super) fn take(least: usize, most: usize) -> Option<Extent> {
-    let mut pool = POOL.lock();
-    if let Some(extent) = pool.free.take(least, most) {
-        if os::reclaim(extent.start(), extent.bytes()) {
+    let mut free = POOL.get().lock();
+    if let Some(extent) = free.take(least, most) {
+        if pages::reclaim(extent.start(), extent.bytes()) {
             return Some(extent);
         }
-        pool.free.insert(extent);
+        free.insert(extent);
         return None;
     }
-    let extent = map(least.checked_next_multiple_of(CHUNK_BYTES)?)?;
+    let mapping = map(least.checked_next_multiple_of(CHUNK_BYTES)?)?;
     let has_huge_pages = most >= CHUNK_BYTES;
-    os::use_huge_pages(extent.start(), extent.bytes(), has_huge_pages);
-    pool.mappings.insert(extent.start(), Mapping { extent, has_huge_pages });
+    use_huge_pages(mapping, has_huge_pages);
     if has_huge_pages {
-        return Some(extent);
+        return Some(mapping);
     }
-    pool.free.insert(extent);
-    pool.free.take(least, most)
+    free.insert(mapping);
+    free.take(least, most)
 }
 
 fn map(bytes: usize) -> Option<Extent> {
-    let start = os::map(bytes)?;
+    let start = pages::map(bytes)?;
     // With a chunk to spare below the top, no address arithmetic on a block can overflow.
     let has_room = start.0.checked_add(bytes).and_then(|end| end.checked_add(CHUNK_BYTES)).is_some();
-    if !has_room || Region::create_all(start, start + bytes).is_none() {
+    if !has_room || Region::create_all(start, start + bytes).is_none() || !leaves_headroom() {
         // SAFETY: nobody has seen the mapping.
-        unsafe { os::unmap(start, bytes) };
+        unsafe { pages::unmap(start, bytes) };
         return None;
     }
     // SAFETY: chunks are whole blocks, and their regions were just created.
-    let extent = unsafe { Extent::new(start, bytes) };
-    extent.first().set_starts_mapping(true);
-    Some(extent)
+    Some(unsafe { Extent::of_mapping(start, bytes) })
+}
+
+/// Whether the system would still give a little more. A heap that took the last of the memory would
+/// leave the program none with which to report that. WebAssembly could not give the sample back.
+fn leaves_headroom() -> bool {
+    // SAFETY: nobody has seen the mapping.
+    let unmap = |start| unsafe { pages::unmap(start, SYSTEM_HEADROOM_BYTES) };
+    cfg!(target_family = "wasm") || pages::map(SYSTEM_HEADROOM_BYTES).map(unmap).is_some()
+}
+
+fn use_huge_pages(mapping: Extent, wanted: bool) {
+    pages::use_huge_pages(mapping.start(), mapping.bytes(), wanted);
+    mapping.first().descriptor().has_huge_pages.store(wanted, Relaxed);
 }
 
 /// Takes `extent` back, and returns its memory to the system.
@@ -67,23 +70,18 @@ fn map(bytes: usize) -> Option<Extent> {
 /// # Safety
 /// The extent came from [`take`], and nothing in it is used again.
 pub(super) unsafe fn give(extent: Extent) {
-    let Pool { free, mappings } = &mut *POOL.lock();
-    let merged = free.insert(extent);
-    let (&start, mapping) = mappings.range_mut(..=extent.start()).next_back().expect("every extent has a mapping");
+    let mut free = POOL.get().lock();
+    let (merged, mapping) = (free.insert(extent), extent.mapping());
     Bitmap::discard(merged);
-    if merged == mapping.extent {
+    if merged == mapping {
         free.remove(merged);
-        mappings.remove(&start);
-        merged.first().set_starts_mapping(false);
         // SAFETY: the whole mapping is free.
-        unsafe { os::unmap(start, merged.bytes()) };
-        return;
+        return unsafe { pages::unmap(mapping.start(), mapping.bytes()) };
     }
-    if mapping.has_huge_pages {
+    if mapping.first().descriptor().has_huge_pages.load(Relaxed) {
         // Otherwise the kernel would fill the gap again, to rebuild the huge page.
-        os::use_huge_pages(start, mapping.extent.bytes(), false);
-        mapping.has_huge_pages = false;
+        use_huge_pages(mapping, false);
     }
     // SAFETY: all of `merged` is free. It may complete a page that `extent` alone does not.
-    unsafe { os::discard(merged.start(), merged.bytes()) };
+    unsafe { pages::discard(merged.start(), merged.bytes()) };
 }

@@ -1,26 +1,24 @@
 //! The process-wide map from an address to what is known about it.
 //!
 //! The address space is cut into regions. A region gets its tables when a heap first has memory
-//! or watches a cell in it, and keeps them. They are mapped but not touched, so only the entries
+//! or remembers a cell in it, and keeps them. They are mapped but not touched, so only the entries
 //! in use take memory.
 
-use super::{BLOCK_BYTES, CARD_BYTES, block::Descriptor, directory::Directory, os};
-use crate::object::{Address, WORD};
+use super::{BLOCK_BYTES, CARD_BYTES, block::Descriptor};
+use crate::platform::{
+    Address, WORD,
+    copies::{ADDRESS_BITS, Directory, REGION_BITS, REGION_COUNT},
+    pages,
+};
 use std::{
     ptr,
     sync::atomic::{AtomicU8, AtomicUsize},
 };
 
-const IS_64_BIT: bool = usize::BITS == 64;
-/// Even with 52 or 57 bits, Linux on x86-64 and AArch64 maps nothing higher unless it is asked to. A
-/// higher chunk is refused, and the owner of a higher cell is scanned in every minor collection.
-const ADDRESS_BITS: u32 = if IS_64_BIT { 48 } else { 32 };
 /// On x86-64, illumos and Solaris also map memory in the highest 2^47 bytes. The processor has no
 /// addresses between those and the lowest 2^47, so the low 48 bits still tell any two apart.
 const USES_BOTH_ENDS: bool = cfg!(all(any(target_os = "illumos", target_os = "solaris"), target_arch = "x86_64"));
-const REGION_BITS: u32 = if IS_64_BIT { 28 } else { 24 };
 const REGION_BYTES: usize = 1 << REGION_BITS;
-pub(super) const REGION_COUNT: usize = 1 << (ADDRESS_BITS - REGION_BITS);
 
 #[cfg(any(target_os = "aix", target_arch = "sparc64"))]
 compile_error!(
@@ -31,8 +29,10 @@ compile_error!(
 /// The bytes that one word of a bitmap covers.
 pub(super) const BITMAP_SPAN: usize = WORD * usize::BITS as usize;
 
-/// Differs between most [copies](crate::platform::copies) of the crate that could not share tables.
-pub(crate) const TABLES_LAYOUT: u64 = size_of::<Region>() as u64 * REGION_COUNT as u64;
+const _: () = assert!(
+    WORD < 8 || size_of::<Region>() == 10_240_000,
+    "copies of the crate share these tables, so raise `REVISION` in the registry when they change"
+);
 
 /// The tables of one region. All zeroes is a valid state, in which the region is unused.
 #[repr(C)]
@@ -81,15 +81,15 @@ impl Region {
     #[inline(always)]
     pub(super) fn find(address: Address) -> Option<&'static Self> {
         // SAFETY: a region is valid from the moment it is mapped, and is never unmapped.
-        unsafe { Directory::get(Self::index(address)).as_ref() }
+        unsafe { Directory::get(Self::index(address)).cast::<Self>().as_ref() }
     }
 
     /// The region of `address`, if it is in range and has one. Every copy of the crate then finds it too, which
     /// its barrier needs before a card there is armed.
     #[inline]
-    pub(super) fn find_for_all_copies(address: Address) -> Option<&'static Self> {
+    fn find_for_all_copies(address: Address) -> Option<&'static Self> {
         let region = Self::find(address).filter(|_| Self::covers(address))?;
-        Directory::spread(Self::index(address), ptr::from_ref(region).cast_mut());
+        Directory::spread(Self::index(address), ptr::from_ref(region).cast_mut().cast());
         Some(region)
     }
 
@@ -107,13 +107,13 @@ impl Region {
             return None;
         }
         if Self::find(address).is_none() {
-            let bytes = size_of::<Self>().next_multiple_of(os::MAX_PAGE_BYTES);
-            let tables = os::map(bytes)?;
+            let bytes = size_of::<Self>().next_multiple_of(pages::MAX_PAGE_BYTES);
+            let tables = pages::map(bytes)?;
             // The tables are touched sparsely, and a huge page would make a small heap large.
-            os::use_huge_pages(tables, bytes, false);
+            pages::use_huge_pages(tables, bytes, false);
             if !Directory::insert(Self::index(address), tables.as_ptr()) {
                 // SAFETY: another thread's tables won, so nobody has seen these.
-                unsafe { os::unmap(tables, bytes) };
+                unsafe { pages::unmap(tables, bytes) };
             }
         }
         Self::find_for_all_copies(address)
@@ -135,7 +135,7 @@ fn is_covered(address: Address, uses_both_ends: bool) -> bool {
 #[cfg(all(test, target_pointer_width = "64"))]
 mod tests {
     use super::is_covered;
-    use crate::object::Address;
+    use crate::platform::Address;
 
     #[test]
     fn of_two_addresses_that_share_entries_one_is_covered() {

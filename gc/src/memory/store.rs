@@ -1,6 +1,6 @@
 //! One heap's supply of blocks.
 
-use super::{BLOCK_BYTES, Block, BlockKind, Extent, HeapId, extent::ExtentSet, pool};
+use super::{BLOCK_BYTES, Block, BlockKind, Extent, HeapId, free_extents::FreeExtents, list::BlockList, pool};
 use std::mem;
 
 /// Hands out blocks, and keeps freed ones, since their pages are already there.
@@ -8,23 +8,27 @@ pub(crate) struct BlockStore {
     heap: HeapId,
     /// Single blocks, the last freed on top, which are likely to be in a cache still. They are
     /// sorted by the thread that used them, as fetching one from another core's cache is slow.
-    warm: [Vec<Block>; Block::USERS],
+    warm: [BlockList; Block::USERS],
     warm_bytes: usize,
-    spare: ExtentSet,
+    spare: FreeExtents,
     used_bytes: usize,
-    capacity: usize,
     least_free_bytes: usize,
     returned_bytes: u64,
-    asking: Asking,
 }
 
-/// When the store asks the system for more.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Asking {
-    Always,
-    /// For a collection, which would else ask again for every object that it has no room for.
-    UntilRefused,
-    NoMore,
+/// How far the store may go to find blocks.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Allowance {
+    /// The most bytes that it may have, used and free together.
+    pub(crate) ceiling: usize,
+    /// A refusal clears this, or a collection would ask again for every object that it has no room for.
+    pub(crate) may_ask_system: bool,
+}
+
+impl Allowance {
+    pub(crate) fn up_to(ceiling: usize) -> Self {
+        Self { ceiling, may_ask_system: true }
+    }
 }
 
 impl BlockStore {
@@ -33,12 +37,10 @@ impl BlockStore {
             heap,
             warm: Default::default(),
             warm_bytes: 0,
-            spare: ExtentSet::new(),
+            spare: FreeExtents::new(heap),
             used_bytes: 0,
-            capacity: usize::MAX,
             least_free_bytes: 0,
             returned_bytes: 0,
-            asking: Asking::Always,
         }
     }
 
@@ -61,32 +63,11 @@ impl BlockStore {
     }
 
     pub(crate) fn free_blocks(&self) -> impl Iterator<Item = Block> {
-        self.warm.iter().flatten().copied().chain(self.spare.iter().flat_map(Extent::blocks))
+        self.warm.iter().flat_map(BlockList::iter).chain(self.spare.iter().flat_map(Extent::blocks))
     }
 
     pub(crate) fn returned_bytes(&self) -> u64 {
         self.returned_bytes
-    }
-
-    /// The bytes that may yet be handed out.
-    pub(crate) fn room(&self) -> usize {
-        self.capacity.saturating_sub(self.used_bytes)
-    }
-
-    /// Limits the used and the free blocks together to `bytes`, as far as giving back can.
-    pub(crate) fn set_capacity(&mut self, bytes: usize) {
-        self.capacity = bytes;
-        self.shrink_to_capacity();
-    }
-
-    pub(crate) fn set_asking(&mut self, asking: Asking) {
-        self.asking = asking;
-    }
-
-    fn shrink_to_capacity(&mut self) {
-        if self.free_bytes() > self.room() {
-            self.shrink_by((self.free_bytes() - self.room()).next_multiple_of(BLOCK_BYTES));
-        }
     }
 
     /// The fewest free bytes that there have been since the last call.
@@ -96,69 +77,71 @@ impl BlockStore {
     }
 
     /// Prefers a block that `user`, any number that tells threads apart, has had before.
-    pub(crate) fn take_block(&mut self, kind: BlockKind, user: usize) -> Option<Block> {
+    pub(crate) fn take_block(&mut self, kind: BlockKind, user: usize, allowance: &mut Allowance) -> Option<Block> {
         let user = user % Block::USERS;
-        self.take(BLOCK_BYTES, kind, user).map(Extent::first).inspect(|block| block.set_user(user))
+        self.take(BLOCK_BYTES, kind, user, allowance).map(Extent::first).inspect(|block| block.set_user(user))
     }
 
     /// `bytes` is a whole number of blocks.
-    pub(crate) fn take_extent(&mut self, bytes: usize, kind: BlockKind) -> Option<Extent> {
-        self.take(bytes, kind, 0)
+    pub(crate) fn take_extent(&mut self, bytes: usize, kind: BlockKind, allowance: &mut Allowance) -> Option<Extent> {
+        self.take(bytes, kind, 0, allowance)
     }
 
     #[inline]
-    fn take(&mut self, bytes: usize, kind: BlockKind, user: usize) -> Option<Extent> {
-        if bytes > self.room() {
+    fn take(&mut self, bytes: usize, kind: BlockKind, user: usize, allowance: &mut Allowance) -> Option<Extent> {
+        if bytes > allowance.ceiling.saturating_sub(self.used_bytes) {
             return None;
         }
         let warm = if bytes == BLOCK_BYTES { self.take_warm(user).map(Extent::from) } else { None };
-        let extent = warm.or_else(|| self.spare.take(bytes, bytes)).or_else(|| self.take_after_growing(bytes))?;
+        let extent = warm.or_else(|| self.take_cold(bytes, allowance))?;
         self.used_bytes += bytes;
-        self.shrink_to_capacity();
+        self.scavenge_down_to(allowance.ceiling);
         self.least_free_bytes = self.least_free_bytes.min(self.free_bytes());
+        extent.record();
         extent.blocks().for_each(|block| block.begin_use(kind));
         Some(extent)
     }
 
     #[inline]
     fn take_warm(&mut self, user: usize) -> Option<Block> {
-        let block = self.warm[user].pop().or_else(|| self.warm.iter_mut().find_map(Vec::pop))?;
+        let block = self.warm[user].pop().or_else(|| self.warm.iter_mut().find_map(BlockList::pop))?;
         self.warm_bytes -= BLOCK_BYTES;
         Some(block)
     }
 
-    /// Gets `bytes` of free blocks ready, and says whether it could.
-    pub(crate) fn reserve(&mut self, bytes: usize) -> bool {
-        if bytes > self.room() || bytes <= self.free_bytes() {
-            return bytes <= self.room();
-        }
-        // SAFETY: the blocks are free ones, just taken.
-        self.take_extent(bytes, BlockKind::Free).map(|extent| unsafe { self.free(extent) }).is_some()
-    }
-
-    fn take_after_growing(&mut self, bytes: usize) -> Option<Extent> {
-        // Single blocks may merge into what is needed, and that beats touching new pages.
-        self.merge_warm();
+    fn take_cold(&mut self, bytes: usize, allowance: &mut Allowance) -> Option<Extent> {
         if let Some(extent) = self.spare.take(bytes, bytes) {
             return Some(extent);
         }
-        if self.asking == Asking::NoMore {
-            return None;
-        }
+        // Single blocks may merge into what is needed, and that beats touching new pages.
+        self.merge_warm();
+        self.spare.take(bytes, bytes).or_else(|| {
+            allowance.may_ask_system = allowance.may_ask_system && self.grow(bytes);
+            self.spare.take(bytes, bytes)
+        })
+    }
+
+    fn grow(&mut self, bytes: usize) -> bool {
         // Doubling keeps a small heap small, and a large one from asking often.
         let most = bytes.max(self.mapped_bytes().min(pool::CHUNK_BYTES));
         let fresh = pool::take(bytes, most).or_else(|| {
             // What is kept here is too scattered to serve, but it may be why the system refuses.
-            self.shrink_by(usize::MAX);
+            self.scavenge(usize::MAX);
             pool::take(bytes, bytes)
         });
-        if fresh.is_none() && self.asking == Asking::UntilRefused {
-            self.asking = Asking::NoMore;
-        }
-        let fresh = fresh?;
+        let Some(fresh) = fresh else { return false };
         fresh.blocks().for_each(|block| block.set_heap(Some(self.heap)));
         self.spare.insert(fresh);
-        self.spare.take(bytes, bytes)
+        true
+    }
+
+    /// Gets `bytes` of free blocks ready, and says whether it could.
+    pub(crate) fn reserve(&mut self, bytes: usize, allowance: &mut Allowance) -> bool {
+        if bytes <= self.free_bytes() {
+            return bytes <= allowance.ceiling.saturating_sub(self.used_bytes);
+        }
+        // SAFETY: the blocks are free ones, just taken.
+        self.take_extent(bytes, BlockKind::Free, allowance).map(|extent| unsafe { self.free(extent) }).is_some()
     }
 
     /// # Safety
@@ -176,13 +159,21 @@ impl BlockStore {
 
     fn merge_warm(&mut self) {
         self.warm_bytes = 0;
-        for block in self.warm.iter_mut().flat_map(|blocks| blocks.drain(..)) {
+        for block in self.warm.iter_mut().flat_map(BlockList::drain) {
             self.spare.insert(block.into());
         }
     }
 
+    /// Returns free blocks to the system, until the store has at most `ceiling` bytes or none is free.
+    #[inline]
+    pub(crate) fn scavenge_down_to(&mut self, ceiling: usize) {
+        if self.mapped_bytes() > ceiling {
+            self.scavenge((self.mapped_bytes() - ceiling).next_multiple_of(BLOCK_BYTES));
+        }
+    }
+
     /// Returns up to `bytes` of the free blocks to the system.
-    pub(crate) fn shrink_by(&mut self, bytes: usize) {
+    pub(crate) fn scavenge(&mut self, bytes: usize) {
         let mut left = bytes - bytes % BLOCK_BYTES;
         if left > 0 {
             self.merge_warm();
@@ -203,6 +194,6 @@ impl BlockStore {
 
 impl Drop for BlockStore {
     fn drop(&mut self) {
-        self.shrink_by(usize::MAX);
+        self.scavenge(usize::MAX);
     }
 }

@@ -10,7 +10,8 @@
 //! Only the worker that made it `BUSY` reads the payload, and the others wait, so none of them
 //! sees half a copy. A lone worker skips `BUSY`.
 
-use super::{Address, Object, TypeInfo};
+use super::{Object, TypeInfo};
+use crate::platform::Address;
 use std::{ops::BitOr, ptr};
 
 /// State bits, kept in the low bits of the descriptor's address.
@@ -29,7 +30,10 @@ impl Flags {
     /// An ephemeron waits for the running collection to reach the object.
     pub(crate) const AWAITED: Self = Self(1 << 5);
 
-    pub(super) fn bits(self) -> usize {
+    /// The bits, for flags that can come and go without changing the object's size.
+    #[inline(always)]
+    pub(super) fn changeable_bits(self) -> usize {
+        assert!(self.0 & Self::HASH_STORED.0 == 0);
         self.0
     }
 }
@@ -46,40 +50,61 @@ impl BitOr for Flags {
 const FORWARDED: usize = 1;
 const LOW_BITS: usize = align_of::<TypeInfo>() - 1;
 
-/// A header's value at one moment.
+/// The header of an object that a worker has claimed.
+pub(super) const BUSY: usize = FORWARDED;
+
+/// What a header word says.
+#[derive(Clone, Copy)]
+pub(crate) enum State {
+    Present(Header),
+    Forwarded(Object),
+}
+
+impl State {
+    /// # Safety
+    /// `word` was read from an object's header.
+    #[inline(always)]
+    pub(super) unsafe fn of(word: usize) -> Self {
+        if word & FORWARDED == 0 {
+            return Self::Present(Header(word));
+        }
+        assert!(word != BUSY, "only `claim` may look at an object while workers copy");
+        // SAFETY: `forwarding` is the only maker of any other such word, and it takes an object.
+        Self::Forwarded(unsafe { Object::at(Address(word - FORWARDED)) })
+    }
+}
+
+#[inline(always)]
+pub(super) fn forwarding(copy: Object) -> usize {
+    copy.address().0 | FORWARDED
+}
+
+/// A descriptor and flags.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Header(pub(super) usize);
+pub(crate) struct Header(usize);
 
 impl Header {
-    pub(super) const BUSY: Self = Self(FORWARDED);
-
     #[inline(always)]
     pub(crate) fn new(info: &'static TypeInfo) -> Self {
         Self(ptr::from_ref(info).expose_provenance())
     }
 
+    /// # Safety
+    /// `word` was read from the header of an object that is not claimed and has not moved.
     #[inline(always)]
-    pub(crate) fn forwarding(copy: Object) -> Self {
-        Self(copy.address().0 | FORWARDED)
+    pub(super) unsafe fn of(word: usize) -> Self {
+        debug_assert!(word & FORWARDED == 0);
+        Self(word)
     }
 
     #[inline(always)]
-    pub(crate) fn is_forwarded(self) -> bool {
-        self.0 & FORWARDED != 0
-    }
-
-    /// The copy, if the object has moved.
-    #[inline(always)]
-    pub(crate) fn forwarded(self) -> Option<Object> {
-        debug_assert!(self != Self::BUSY);
-        // SAFETY: `forwarding` is the only maker of such a header, and it takes an object.
-        self.is_forwarded().then(|| unsafe { Object::at(Address(self.0 - FORWARDED)) })
+    pub(super) fn word(self) -> usize {
+        self.0
     }
 
     #[inline(always)]
     pub(crate) fn info(self) -> &'static TypeInfo {
-        debug_assert!(!self.is_forwarded());
-        // SAFETY: a header that does not forward was made by `new`, which exposed the descriptor.
+        // SAFETY: every header comes from `new`, which exposed the descriptor, and flags are low bits.
         unsafe { &*ptr::with_exposed_provenance(self.0 & !LOW_BITS) }
     }
 
@@ -97,9 +122,5 @@ impl Header {
 
     pub(crate) fn with(self, flags: Flags) -> Self {
         Self(self.0 | flags.0)
-    }
-
-    pub(crate) fn without(self, flags: Flags) -> Self {
-        Self(self.0 & !flags.0)
     }
 }

@@ -13,9 +13,11 @@
 //! thread can reach it, and `owned_bytes` changes nothing. So the meter is lent to the thread during
 //! the call, and a measurement of something within those bytes carries on with it.
 
-use super::backlog::{Backlog, Erased, Offer};
-use super::{Address, stack};
-use crate::trace::Trace;
+use super::{
+    backlog::{Backlog, Erased, Offer},
+    stack,
+};
+use crate::{object::Trace, platform::Address};
 use std::{
     cell::Cell,
     fmt,

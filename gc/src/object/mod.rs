@@ -6,26 +6,31 @@
 //!   only                   `Object`      object has moved
 //! ```
 
-mod address;
 mod backlog;
+mod gc;
 mod header;
-mod link;
 mod meter;
 mod pointer_map;
 mod reference;
 mod shape;
 pub(crate) mod stack;
 mod tracer;
+mod traits;
 mod type_info;
+mod weak_cell;
 
-pub(crate) use address::{Address, LINE_BYTES, WORD};
-pub(crate) use header::{Flags, Header};
-pub(crate) use link::{Inbox, Link, Role};
+pub use gc::Gc;
+pub(crate) use header::{Flags, Header, State};
 pub use meter::Meter;
 pub use pointer_map::PointerMap;
 pub(crate) use reference::Object;
 pub(crate) use shape::{MAX_SMALL_BYTES, Shape};
 pub use tracer::Tracer;
 pub(crate) use tracer::Visitor;
+#[doc(hidden)]
+pub use traits::__private;
+pub use traits::{At, DynTrace, Erase, Leaf, Rebind, Rootable, Trace};
+pub(crate) use traits::{leaves, measured};
 pub use type_info::TypeInfo;
 pub(crate) use type_info::{Elements, Scan};
+pub(crate) use weak_cell::{DiscoveredList, ReferenceQueue, Role, WeakCell, WeakRef};

@@ -1,6 +1,6 @@
 //! Where a type keeps its pointers, worked out at compile time.
 
-use super::WORD;
+use crate::platform::WORD;
 use std::{
     fmt,
     hash::{Hash, Hasher},

@@ -1,7 +1,10 @@
 //! An untyped reference to an object.
 
-use super::{Address, Flags, Header, Shape, TypeInfo, WORD};
-use crate::sanitizer;
+use super::{
+    Flags, Header, Shape, State, Tracer, TypeInfo,
+    header::{BUSY, forwarding},
+};
+use crate::platform::{Address, WORD, sanitizer};
 use std::{
     hint,
     num::NonZeroUsize,
@@ -35,7 +38,7 @@ impl Object {
     pub(crate) unsafe fn create(payload: Address, info: &'static TypeInfo, len: usize) -> Self {
         // SAFETY: the prefix is part of that room.
         unsafe {
-            (payload - WORD).as_ptr::<usize>().write(Header::new(info).0);
+            (payload - WORD).as_ptr::<usize>().write(Header::new(info).word());
             if info.elements.is_some() {
                 (payload - 2 * WORD).as_ptr::<usize>().write(len);
             }
@@ -50,49 +53,97 @@ impl Object {
 
     #[inline(always)]
     fn header_word(&self) -> &AtomicUsize {
-        // SAFETY: the type's invariant. Once others can see the object, every write is atomic.
+        // SAFETY: an object has a header. Once others can see the object, every write is atomic.
         unsafe { AtomicUsize::from_ptr((self.address() - WORD).as_ptr()) }
     }
 
     #[inline(always)]
+    pub(crate) fn state(self) -> State {
+        // SAFETY: that is where the word comes from.
+        unsafe { State::of(self.header_word().load(Relaxed)) }
+    }
+
+    /// # Panics
+    /// If the object has moved.
+    #[inline(always)]
     pub(crate) fn header(self) -> Header {
-        Header(self.header_word().load(Relaxed))
+        match self.state() {
+            State::Present(header) => header,
+            State::Forwarded(_) => has_moved(),
+        }
     }
 
-    /// Replaces the header, and publishes the copy if it forwards.
+    /// # Safety
+    /// The object is not claimed, and has not moved.
     #[inline(always)]
-    pub(crate) fn set_header(self, header: Header) {
-        self.header_word().store(header.0, Release);
+    pub(crate) unsafe fn header_unchecked(self) -> Header {
+        // SAFETY: the word is this object's, which by the contract is present.
+        unsafe { Header::of(self.header_word().load(Relaxed)) }
     }
 
+    /// The copy, if the object has moved.
+    #[inline(always)]
+    pub(crate) fn forwarded(self) -> Option<Self> {
+        match self.state() {
+            State::Present(_) => None,
+            State::Forwarded(copy) => Some(copy),
+        }
+    }
+
+    /// Publishes a copy.
+    ///
+    /// # Safety
+    /// `copy` is a whole copy of this object, which the caller has claimed or has to itself.
+    #[inline(always)]
+    pub(crate) unsafe fn forward_to(self, copy: Self) {
+        self.header_word().store(forwarding(copy), Release);
+    }
+
+    /// Gives up copying, and leaves the object [`Flags::KEPT`].
+    ///
+    /// # Safety
+    /// `header` is this object's, which the caller has claimed or has to itself.
+    pub(crate) unsafe fn keep_in_place(self, header: Header) {
+        self.header_word().store(header.with(Flags::KEPT).word(), Release);
+    }
+
+    /// Mutators may race to do this. Workers may not.
+    #[inline]
     pub(crate) fn add_flags(self, flags: Flags) {
-        self.header_word().fetch_or(flags.bits(), Relaxed);
+        self.header();
+        self.header_word().fetch_or(flags.changeable_bits(), Relaxed);
     }
 
-    /// Returns the header. Unless it forwards or is [`Flags::KEPT`], the caller now owns the object
-    /// and must [`set_header`](Self::set_header).
+    /// For a collection, while no other worker is running.
+    #[inline]
+    pub(crate) fn remove_flags(self, flags: Flags) {
+        self.header_word().store(self.header().word() & !flags.changeable_bits(), Relaxed);
+    }
+
+    /// Unless the object has moved or is [`Flags::KEPT`], the caller now owns it, and must
+    /// [forward](Self::forward_to) or [keep](Self::keep_in_place) it.
     #[inline(always)]
-    pub(crate) fn claim(self) -> Header {
-        self.try_claim().unwrap_or_else(|| self.claim_after_waiting())
+    pub(crate) fn claim(self) -> State {
+        // SAFETY: the word is one that the header held.
+        unsafe { State::of(self.try_claim().unwrap_or_else(|| self.claim_after_waiting())) }
     }
 
     #[inline(always)]
-    fn try_claim(self) -> Option<Header> {
-        let word = self.header_word();
-        let header = Header(word.load(Acquire));
-        if header.is_forwarded() || header.has(Flags::KEPT) {
-            return (header != Header::BUSY).then_some(header);
+    fn try_claim(self) -> Option<usize> {
+        let word = self.header_word().load(Acquire);
+        if word & (BUSY | Flags::KEPT.changeable_bits()) != 0 {
+            return (word != BUSY).then_some(word);
         }
         sanitizer::widen_race();
-        word.compare_exchange(header.0, Header::BUSY.0, Acquire, Relaxed).ok().map(Header)
+        self.header_word().compare_exchange(word, BUSY, Acquire, Relaxed).ok()
     }
 
     #[cold]
-    fn claim_after_waiting(self) -> Header {
+    fn claim_after_waiting(self) -> usize {
         loop {
             for _ in 0..100 {
-                if let Some(header) = self.try_claim() {
-                    return header;
+                if let Some(word) = self.try_claim() {
+                    return word;
                 }
                 hint::spin_loop();
             }
@@ -135,7 +186,7 @@ impl Object {
     /// The object has elements, at least `len` of them, and nothing else has it yet.
     #[inline(always)]
     pub(crate) unsafe fn set_len(self, len: usize) {
-        // SAFETY: the caller's promise.
+        // SAFETY: such an object has this word, and nothing else reads it yet.
         unsafe { (self.address() - 2 * WORD).as_ptr::<usize>().write(len) };
     }
 
@@ -190,8 +241,21 @@ impl Object {
             if shape.prefix > WORD {
                 (payload - 2 * WORD).as_ptr::<usize>().write(self.stored_len());
             }
-            (payload - WORD).as_ptr::<usize>().write(header.0);
+            (payload - WORD).as_ptr::<usize>().write(header.word());
             Self::at(payload)
+        }
+    }
+
+    /// Traces the fixed part and all the elements, without using their bitmaps.
+    ///
+    /// # Safety
+    /// The object is whole, and nothing else is using it.
+    pub(crate) unsafe fn trace(self, tracer: &mut Tracer) {
+        let info = self.info();
+        // SAFETY: the functions come from the object's own descriptor, and that many elements hold values.
+        unsafe {
+            (info.trace)(self.address(), tracer);
+            info.elements.inspect(|elements| (elements.trace)(self.address() + info.size(), self.len(info), tracer));
         }
     }
 
@@ -223,4 +287,9 @@ impl Object {
     pub(crate) fn prefetch(self) {
         (self.address() - WORD).prefetch();
     }
+}
+
+#[cold]
+fn has_moved() -> ! {
+    panic!("the header of an object that has moved was read")
 }

@@ -1,6 +1,6 @@
 //! How much room an object takes.
 
-use super::{Address, WORD};
+use crate::platform::{Address, WORD};
 
 /// Bigger objects get blocks of their own and never move. It is half a block, which bounds the
 /// waste on both sides of the line.

@@ -1,7 +1,6 @@
 //! Where the running code is on its stack.
 
-use super::Address;
-use crate::config::tunables::RECURSION_BYTES;
+use crate::{config::tunables::RECURSION_BYTES, platform::Address};
 
 /// An address at the top of the stack.
 #[inline(always)]

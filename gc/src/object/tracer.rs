@@ -1,8 +1,14 @@
 //! The collector's side of a call to `trace`.
 
-use super::backlog::{Backlog, Erased, Offer};
-use super::{Address, LINE_BYTES, Link, Object, stack};
-use crate::trace::Trace;
+use super::{
+    Object, WeakRef,
+    backlog::{Backlog, Erased, Offer},
+    stack,
+};
+use crate::{
+    object::Trace,
+    platform::{Address, LINE_BYTES},
+};
 use std::{
     fmt, mem,
     ops::Range,
@@ -10,22 +16,25 @@ use std::{
 };
 
 /// One pass over the heap, as a value's `trace` sees it.
-pub(crate) trait Visitor {
+///
+/// # Safety
+/// `visit` returns its argument, or the copy that takes its place.
+pub(crate) unsafe trait Visitor {
     /// Takes the target of a pointer, and returns where the pointer should now point.
     fn visit(&mut self, target: Object) -> Object;
 
-    /// Whether containers should [scout](crate::space::scout) their elements for this pass.
+    /// Whether containers should [prefetch](crate::tracing::prefetch) their elements for this pass.
     #[inline(always)]
-    fn wants_scouts(&self) -> bool {
+    fn wants_prefetching(&self) -> bool {
         false
     }
 
     /// Takes the bytes of a cell that an old object owns through a `Box`, a `Vec` or the like.
     fn visit_outside_cell(&mut self, cell: Range<Address>);
 
-    /// Takes a link that is not cleared. A pass that frees nothing can treat it as strong.
-    fn visit_link(&mut self, link: &Link) {
-        link.keep(|target| self.visit(target));
+    /// Takes a weak cell that is not cleared. A pass that frees nothing can treat it as strong.
+    fn visit_weak(&mut self, cell: WeakRef<'_>) {
+        cell.keep(self);
     }
 
     /// Takes the name of the field whose pointers follow, or an empty one, if the tracer is [`Tracer::naming`].
@@ -41,7 +50,7 @@ pub struct Tracer {
     /// Cells in this range need no report: the card table covers them, or their owner is not old.
     covered: Range<Address>,
     stage: Stage,
-    wants_scouts: bool,
+    wants_prefetching: bool,
     /// Whether the visitor wants the name of the next field, as it does of the outermost only.
     #[cfg(feature = "profile")]
     wants_name: bool,
@@ -50,7 +59,7 @@ pub struct Tracer {
 #[derive(Clone, Copy)]
 enum Stage {
     /// It stays out of buffers.
-    Scouting,
+    Prefetching,
     /// No caller has a backlog that this tracer may add to.
     Recursing,
     /// The backlog is in the frame of the [`Tracer::drain`] that made this tracer.
@@ -83,14 +92,14 @@ impl Tracer {
     /// Lends `body` a tracer that reports to `visitor`.
     #[inline(always)]
     pub(crate) fn with<'v>(visitor: &'v mut (dyn Visitor + 'v), covered: Range<Address>, body: impl FnOnce(&mut Self)) {
-        let wants_scouts = visitor.wants_scouts();
+        let wants_prefetching = visitor.wants_prefetching();
         // SAFETY: this only erases `'v`, and the tracer is gone before `'v` ends.
         let visitor = unsafe { mem::transmute::<NonNull<dyn Visitor + 'v>, NonNull<dyn Visitor>>(visitor.into()) };
         body(&mut Self {
             visitor,
             covered,
             stage: Stage::Recursing,
-            wants_scouts,
+            wants_prefetching,
             #[cfg(feature = "profile")]
             wants_name: false,
         });
@@ -98,35 +107,35 @@ impl Tracer {
 
     /// Like [`Tracer::with`], for a visitor that only prefetches, and need not see every pointer.
     #[inline(always)]
-    pub(crate) fn scouting(visitor: &mut dyn Visitor, body: impl FnOnce(&mut Self)) {
+    pub(crate) fn prefetching(visitor: &mut dyn Visitor, body: impl FnOnce(&mut Self)) {
         Self::with(visitor, Self::ALL_COVERED, |tracer| {
-            tracer.stage = Stage::Scouting;
+            tracer.stage = Stage::Prefetching;
             body(tracer);
         });
     }
 
     #[inline(always)]
-    pub(crate) fn is_scouting(&self) -> bool {
-        matches!(self.stage, Stage::Scouting)
+    pub(crate) fn is_prefetching(&self) -> bool {
+        matches!(self.stage, Stage::Prefetching)
     }
 
     #[inline(always)]
-    pub(crate) fn wants_scouts(&self) -> bool {
-        self.wants_scouts
+    pub(crate) fn wants_prefetching(&self) -> bool {
+        self.wants_prefetching
     }
 
     /// Whether to leave `buffer` unread. If so, it is prefetched.
     #[inline(always)]
     pub(crate) fn stops_at<T: ?Sized>(&self, buffer: &T) -> bool {
-        if self.is_scouting() {
+        if self.is_prefetching() {
             Address::of(buffer).prefetch();
             Address::of(buffer).prefetch_ahead(size_of_val(buffer).min(LINE_BYTES));
         }
-        self.is_scouting()
+        self.is_prefetching()
     }
 
     /// Whether the stack is so deep that the tracer traces `part` from a [backlog](super::backlog), and
-    /// the caller must not. A scout has [stopped](Tracer::stops_at) before this.
+    /// the caller must not. A prefetcher has [stopped](Tracer::stops_at) before this.
     ///
     /// # Safety
     /// `part` belongs to the value being traced. If the answer is yes, the caller does not borrow it again.

@@ -1,7 +1,10 @@
 //! The static descriptor that each object's header points to.
 
-use super::{Address, Meter, PointerMap, Shape, Tracer, WORD};
-use crate::Trace;
+use super::{Meter, PointerMap, Shape, Tracer};
+use crate::{
+    object::Trace,
+    platform::{Address, WORD},
+};
 use std::{any, fmt, mem, ptr};
 
 /// What the collector knows about a type. It is built at compile time.

@@ -1,3 +1,16 @@
-//! What Tenure needs from the process that it runs in.
+//! What the collector needs of the machine and the operating system. Nothing here knows of objects.
 
+pub(crate) mod abort;
+mod address;
+pub(crate) mod clock;
 pub(crate) mod copies;
+pub(crate) mod fallible;
+pub(crate) mod first_panic;
+pub(crate) mod pages;
+pub(crate) mod per_process;
+pub(crate) mod sanitizer;
+pub(crate) mod stack_limit;
+pub(crate) mod sync;
+pub(crate) mod threads;
+
+pub(crate) use address::{Address, LINE_BYTES, WORD};

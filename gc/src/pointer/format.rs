@@ -1,9 +1,10 @@
 //! Formatting through pointers and cells, with a marker wherever the [walk](super::walk) stops.
 
-use super::Gc;
 use super::walk::{Purpose, Step, Stop};
-use crate::config::tunables::{MAX_PRETTY_DEPTH, REPEATABLE_LEAF_BYTES};
-use crate::object::{Object, Scan};
+use crate::{
+    config::tunables::{MAX_PRETTY_DEPTH, REPEATABLE_LEAF_BYTES},
+    object::{Gc, Object, Scan},
+};
 use std::fmt;
 
 /// Formats the target, and ends on any graph.

@@ -1,6 +1,10 @@
 //! A rooted pointer that can be cloned and sent anywhere.
 
-use crate::{Erase, Gc, Mode, Mutator, Rebind, Root};
+use crate::{
+    heap::{Mode, Mutator},
+    object::{Erase, Gc, Rebind},
+    pointer::Root,
+};
 use std::{ffi::c_void, fmt, sync::Arc};
 
 /// One rooted, unchanging [`Gc`].

@@ -1,6 +1,9 @@
 //! Telling objects apart by what they are, and not by what they hold.
 
-use crate::{Gc, PointerMap, Rebind, Trace, Tracer, space::identity};
+use crate::{
+    object::{Gc, PointerMap, Rebind, Trace, Tracer},
+    space::identity,
+};
 use std::{
     fmt,
     hash::{Hash, Hasher},

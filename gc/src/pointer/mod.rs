@@ -2,25 +2,22 @@
 
 mod erased;
 mod format;
-mod gc;
 mod handle;
 mod identity;
 mod macros;
 mod pinned;
 mod root;
-mod stack_limit;
 pub(crate) mod walk;
 
 pub use erased::{AnyGc, CollectingFn, GcFn};
 pub(crate) use format::debug_cell;
-pub use gc::Gc;
 pub use handle::Handle;
 pub use identity::ByIdentity;
 pub use pinned::Pinned;
 pub use root::Root;
 
 // Each keeps its target by itself, wherever it is stored.
-crate::trace::leaves! {
+crate::object::leaves! {
     [T] for Root<T>;
     [T: ?Sized] for Handle<T>;
     [T: ?Sized] for Pinned<T>;

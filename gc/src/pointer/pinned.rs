@@ -1,7 +1,11 @@
 //! The guard that keeps an object at its address.
 
 use super::root::wrong_heap;
-use crate::{Erase, Gc, Mode, Mutator, Rebind, memory::HeapId};
+use crate::{
+    heap::{Mode, Mutator},
+    memory::HeapId,
+    object::{Erase, Gc, Rebind},
+};
 use std::{fmt, marker::PhantomData, mem, ptr::NonNull, sync::Arc};
 
 /// Keeps an object alive and at its address, so that foreign code can hold a pointer to it.

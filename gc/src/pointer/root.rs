@@ -1,6 +1,10 @@
 //! The guard that keeps a value across collections.
 
-use crate::{Erase, Mode, Mutator, Rebind, Trace, TypeInfo, space::Slot};
+use crate::{
+    heap::{Mode, Mutator},
+    mutator::Slot,
+    object::{Erase, Rebind, Trace},
+};
 use std::{
     fmt,
     marker::PhantomData,
@@ -78,14 +82,7 @@ impl<T> Root<T> {
     #[inline(always)]
     #[cfg_attr(feature = "profile", track_caller)]
     pub(super) unsafe fn holding<V: Trace, M: Mode>(mc: &Mutator<M>, value: V) -> Self {
-        // SAFETY: the table is this thread's, and a box fits where its content does not.
-        let slot = unsafe {
-            if Slot::fits::<V>() {
-                mc.roots().insert(value, TypeInfo::of::<V>())
-            } else {
-                mc.roots().insert(Box::new(value), TypeInfo::of::<Box<V>>())
-            }
-        };
+        let slot = if Slot::fits::<V>() { mc.roots().insert(value) } else { mc.roots().insert(Box::new(value)) };
         Self { slot, value: PhantomData }
     }
 
@@ -263,7 +260,7 @@ impl<T> Root<T> {
     where
         T: Copy,
     {
-        // SAFETY: the caller's promise.
+        // SAFETY: the slot holds a `T`, which no collection is changing while this thread runs.
         unsafe { *self.slot.as_ref().storage() }
     }
 
@@ -299,7 +296,7 @@ impl<T> Root<T> {
 /// The slot holds a `V`, but for the GC lifetime, and is never used again.
 #[inline(always)]
 unsafe fn remove<V>(slot: NonNull<Slot>) -> V {
-    // SAFETY: the caller's promise, and `holding` made the same choice.
+    // SAFETY: `holding` made the same choice, so that is what the slot holds.
     unsafe { if Slot::fits::<V>() { Slot::remove(slot) } else { *Slot::remove::<Box<V>>(slot) } }
 }
 

@@ -8,9 +8,11 @@
 //! written each time. From then on a formatting walk also keeps the objects that it has finished, and
 //! enters none twice.
 
-use super::stack_limit;
-use crate::config::tunables::{UNCHECKED_WALK_BYTES, UNKNOWN_STACK_WALK_BYTES};
-use crate::object::{Address, Object, stack};
+use crate::{
+    config::tunables::{UNCHECKED_WALK_BYTES, UNKNOWN_STACK_WALK_BYTES},
+    object::{Object, stack},
+    platform::{Address, stack_limit},
+};
 use std::{
     cell::RefCell,
     collections::HashMap,

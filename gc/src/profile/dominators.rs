@@ -6,7 +6,7 @@
 //! Inside this file a node is known by its number in the order of the depth-first walk.
 
 use super::{Graph, Node, graph::HEAP};
-use crate::collector::capture::NodeIndex;
+use crate::collect::capture::NodeIndex;
 use std::mem;
 
 type Number = u32;

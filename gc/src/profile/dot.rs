@@ -1,7 +1,7 @@
 //! Graphviz's DOT language.
 
 use super::{Graph, output};
-use crate::collector::Bytes;
+use crate::config::Bytes;
 use std::io::{self, Write};
 
 /// Past these, Graphviz takes minutes to draw what nobody can read.

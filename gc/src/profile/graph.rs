@@ -2,9 +2,10 @@
 
 use super::{Node, dominators::Dominators, names::Names, path::Step};
 use crate::{
-    Gc, Mode, Mutator,
-    collector::capture::{Capture, NodeIndex, RawEdge},
+    collect::capture::{Capture, NodeIndex, RawEdge},
+    heap::{Mode, Mutator},
     memory::HeapId,
+    object::Gc,
 };
 use std::{error::Error, fmt, ops::Range, sync::OnceLock};
 
@@ -57,7 +58,7 @@ impl Graph {
     /// No safepoint may have come since `raw` was made.
     pub(super) fn new<M: Mode>(raw: Capture, mc: &Mutator<M>) -> Self {
         let (dominators, steps, by_address) = Default::default();
-        let pauses = mc.with_collector(|collector| collector.pauses());
+        let pauses = mc.pauses();
         Self { names: Names::new(&raw), raw, dominators, steps, by_address, heap: mc.heap_id(), pauses }
     }
 
@@ -109,7 +110,7 @@ impl Graph {
         if mc.heap_id() != self.heap {
             return Err(FindError::OtherHeap);
         }
-        if mc.with_collector(|collector| collector.pauses()) != self.pauses {
+        if mc.pauses() != self.pauses {
             return Err(FindError::Stale);
         }
         let address = |&index: &NodeIndex| self.raw.nodes[index as usize].address;

@@ -1,6 +1,6 @@
 //! What reports call types and roots.
 
-use crate::collector::capture::{Capture, NodeIndex};
+use crate::collect::capture::{Capture, NodeIndex};
 use rustc_hash::FxHashMap;
 
 /// The distinct names of a graph's nodes.

@@ -1,7 +1,7 @@
 //! One root or object of a graph, and its pointers.
 
 use super::Graph;
-use crate::collector::capture::{NodeIndex, RawNode};
+use crate::collect::capture::{NodeIndex, RawNode};
 use std::{fmt, panic::Location, ptr};
 
 /// A root or an object in a [`Graph`]. Nodes of different graphs are never equal.

@@ -1,7 +1,7 @@
 //! The chain of pointers from a root to an object.
 
 use super::{Graph, Node, graph::HEAP};
-use crate::collector::capture::NodeIndex;
+use crate::collect::capture::NodeIndex;
 use std::{fmt, iter};
 
 /// The most steps that are folded together when they repeat. A link of a list can take several objects.

@@ -4,7 +4,7 @@
 //! set. Sets only grow and soon become "many", so no node passes its set on more than ten times.
 
 use super::{Graph, Node, Tally, tally::Table};
-use crate::collector::capture::NodeIndex;
+use crate::collect::capture::NodeIndex;
 use rustc_hash::FxHashMap;
 use std::{cmp::Reverse, fmt, ptr};
 

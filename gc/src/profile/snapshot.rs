@@ -4,7 +4,7 @@
 //! Nodes and edges are flat arrays of 32-bit numbers, whose meaning the header gives.
 
 use super::{Graph, graph::HEAP, output};
-use crate::{Mode, Mutator};
+use crate::heap::{Mode, Mutator};
 use json_event_parser::{JsonEvent, WriterJsonSerializer};
 use std::io::{self, Write};
 

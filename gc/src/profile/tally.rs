@@ -1,7 +1,7 @@
 //! Sums over objects, and the table that shows them.
 
 use super::Node;
-use crate::collector::Bytes;
+use crate::config::Bytes;
 use std::fmt;
 
 /// Sums over some objects. They are negative only in a [difference](super::Census::since).

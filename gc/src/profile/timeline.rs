@@ -2,8 +2,8 @@
 
 use super::{Census, Graph, chart, output};
 use crate::{
-    Mode, Mutator,
-    clock::{HAS_CLOCK, Stopwatch},
+    heap::{Mode, Mutator},
+    platform::clock::{HAS_CLOCK, Stopwatch},
 };
 use std::{
     io::{self, Write},

@@ -1,10 +1,7 @@
 //! Bump allocation.
 
 use super::poison;
-use crate::{
-    memory::Block,
-    object::{Address, Shape},
-};
+use crate::{memory::Block, object::Shape, platform::Address};
 
 /// Free room that is filled from its low end. The default has none.
 #[derive(Clone, Copy, Default)]

@@ -7,7 +7,8 @@ use super::Bump;
 use crate::{
     config::tunables::MIN_HOLE_BYTES,
     memory::{Bitmap, Block},
-    object::{Address, Object, Shape},
+    object::{Object, Shape},
+    platform::Address,
 };
 
 /// The holes of one block, in order.

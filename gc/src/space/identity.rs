@@ -6,14 +6,15 @@
 
 use crate::{
     memory::Block,
-    object::{Address, Flags, Header, Object, Shape, WORD},
+    object::{Flags, Header, Object, Shape},
+    platform::{Address, WORD},
 };
 
 #[inline]
 pub(crate) fn hash(object: Object) -> u64 {
     let header = object.header();
     if header.has(Flags::HASH_STORED) {
-        // SAFETY: `copy` wrote the object's last word.
+        // SAFETY: `move_to` wrote the object's last word.
         return scramble(unsafe { (object.end() - WORD).as_ptr::<usize>().read() } as u64);
     }
     if !header.has(Flags::HASHED) {
@@ -50,18 +51,20 @@ fn header_of_copy(header: Header) -> Header {
     if header.has(Flags::HASHED) { header.with(Flags::HASH_STORED) } else { header }
 }
 
-/// Copies an object, and its identity with it.
+/// Copies an object, and its identity with it, and forwards it to the copy.
 ///
 /// # Safety
-/// The caller owns the room for [`shape_of_copy`] around `payload`, and nothing else is using the object.
+/// The caller owns the room for [`shape_of_copy`] around `payload`, and has claimed the object or has it to itself.
 #[inline]
-pub(crate) unsafe fn copy(object: Object, header: Header, payload: Address) -> Object {
+pub(crate) unsafe fn move_to(object: Object, header: Header, payload: Address) -> Object {
     let (shape, new_header) = (object.shape(header), header_of_copy(header));
-    // SAFETY: the caller's promise. The room has the extra word if the header changes.
+    // SAFETY: the room fits the object, and has the extra word if the header changes.
     unsafe {
         if new_header != header {
             (payload + shape.payload).as_ptr::<usize>().write(seed(object));
         }
-        object.copy_to(payload, shape, new_header)
+        let copy = object.copy_to(payload, shape, new_header);
+        object.forward_to(copy);
+        copy
     }
 }

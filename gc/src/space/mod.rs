@@ -1,24 +1,22 @@
-//! Where objects live, and what the mutators record about them between collections.
-//!
-//! [`Spaces`] sorts a heap's blocks into generations. Each thread inside the heap has a [`Seat`],
-//! with its own allocation buffer, [roots](RootTable) and [barrier] log.
+//! Where objects live. [`Spaces`] sorts a heap's blocks into the [`Nursery`], the [`OldSpace`] and
+//! the [`LargeSpace`], and moves them from one to another.
 
-pub(crate) mod barrier;
 mod bump;
-mod generations;
+mod copy_space;
 mod holes;
 pub(crate) mod identity;
+mod large;
+mod nursery;
+mod old;
 mod old_allocator;
 mod poison;
-mod roots;
-mod scout;
-mod seat;
-mod watches;
+mod spaces;
+mod vacated;
 
 pub(crate) use bump::Bump;
-pub(crate) use generations::Spaces;
+pub(crate) use copy_space::CopySpace;
+pub(crate) use large::LargeSpace;
+use nursery::Nursery;
+pub(crate) use old::OldSpace;
 pub(crate) use old_allocator::OldAllocator;
-pub(crate) use roots::{RootTable, Rooted, Slot};
-pub(crate) use scout::scout;
-pub(crate) use seat::{Recruit, Seat, SeatMaker, World};
-pub(crate) use watches::{Watch, Watches};
+pub(crate) use spaces::Spaces;

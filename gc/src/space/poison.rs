@@ -7,8 +7,8 @@
 
 use crate::{
     memory::{Bitmap, Block, HeapId},
-    object::{Address, Shape},
-    sanitizer,
+    object::Shape,
+    platform::{Address, fallible::TryPush, sanitizer},
 };
 
 /// What `verify` fills dead memory with. As a header or a pointer it is misaligned and unmapped.
@@ -29,7 +29,7 @@ pub(super) fn lift(payload: Address, shape: Shape) {
 pub(super) unsafe fn spread(start: Address, bytes: usize, overwrites: bool) {
     if overwrites {
         sanitizer::unpoison(start.as_ptr(), bytes);
-        // SAFETY: the caller's promise.
+        // SAFETY: the heap owns these bytes, and nothing reads what they held.
         unsafe { start.as_ptr::<u8>().write_bytes(DEAD_BYTE, bytes) };
     }
     sanitizer::poison(start.as_ptr(), bytes);
@@ -44,7 +44,8 @@ impl Thinned {
     #[inline(always)]
     pub(super) fn add(&mut self, block: Block) {
         if sanitizer::TRACKS_MEMORY {
-            self.0.push(block);
+            // A block that is left out only goes unchecked.
+            let _ = self.0.try_push(block);
         }
     }
 

@@ -1,15 +1,16 @@
-//! A link with the types of its key and value.
+//! A weak cell with the types of its key and value.
 
 use crate::{
-    Gc, Mode, Mutator, OutOfMemory, PointerMap, Rebind, Trace, Tracer,
-    object::{Inbox, Link, Role},
+    heap::{Mode, Mutator},
+    object::{Gc, PointerMap, Rebind, ReferenceQueue, Role, Trace, Tracer, WeakCell},
+    sizing::OutOfMemory,
 };
 use std::{cell::UnsafeCell, marker::PhantomData};
 
 /// An object that refers weakly to a `K`, and may hold a `V`.
 #[repr(C)]
 pub(crate) struct Entry<'gc, K: ?Sized, V> {
-    pub(crate) link: Link,
+    pub(crate) cell: WeakCell,
     /// Where the key once was. Only its length or vtable is still good.
     original: *const K,
     pointers: PhantomData<(Gc<'gc, K>, Gc<'gc, V>)>,
@@ -21,35 +22,38 @@ impl<'gc, K: ?Sized, V> Entry<'gc, K, V> {
         role: Role,
         key: Gc<'gc, K>,
         value: Option<Gc<'gc, V>>,
-        filed: Option<(Gc<'gc, Mailbox>, u64)>,
+        filed: Option<(Gc<'gc, QueueObject>, u64)>,
     ) -> Result<Gc<'gc, Self>, OutOfMemory> {
-        let (inbox, hash) = filed.unzip();
-        let link = Link::new(role, Gc::object(key), value.map(Gc::object), inbox.map(Gc::object), hash.unwrap_or(0));
-        // SAFETY: an entry holds only pointers to objects that were admitted, and its cells follow the link's rule.
-        unsafe { mc.try_alloc_unchecked(Self { link, original: Gc::as_ptr(key), pointers: PhantomData }) }
+        let (queue, hash) = filed.unzip();
+        // SAFETY: a `QueueObject` is transparent.
+        let cell = unsafe {
+            WeakCell::new(role, Gc::object(key), value.map(Gc::object), queue.map(Gc::object), hash.unwrap_or(0))
+        };
+        // SAFETY: an entry holds only pointers to objects that were admitted, and is used by the weak cell's rule.
+        unsafe { mc.try_alloc_unchecked(Self { cell, original: Gc::as_ptr(key), pointers: PhantomData }) }
     }
 
     /// The key, unless the entry is cleared.
     #[inline]
     pub(crate) fn key(&self) -> Option<Gc<'gc, K>> {
-        // SAFETY: the collector keeps the link on the key or clears it, and `original` pointed to that object.
-        self.link.key.get().map(|key| unsafe { Gc::moved_to(Gc::from_ptr(self.original.cast_mut()), key) })
+        // SAFETY: the collector keeps the cell on the key or clears it, and `original` pointed to that object.
+        self.cell.key().map(|key| unsafe { Gc::moved_to(Gc::from_ptr(self.original.cast_mut()), key) })
     }
 
     #[inline]
     pub(crate) fn value(&self) -> Option<Gc<'gc, V>> {
-        // SAFETY: the collector keeps the link on the value or clears it, and the value is a `V`.
-        self.link.value.get().map(|value| unsafe { Gc::from_ptr(value.address().as_ptr()) })
+        // SAFETY: the collector keeps the cell on the value or clears it, and the value is a `V`.
+        self.cell.value().map(|value| unsafe { Gc::from_ptr(value.address().as_ptr()) })
     }
 }
 
-// SAFETY: the link has all the pointers. They only ever change to null, which needs no barrier.
-// An entry is always a whole object, as `FoundLink` requires.
+// SAFETY: the weak cell has all the pointers. They only ever change to null, which needs no barrier.
 unsafe impl<K: ?Sized, V> Trace for Entry<'_, K, V> {
     const POINTERS: PointerMap = PointerMap::TRACED;
 
     fn trace(&mut self, tracer: &mut Tracer) {
-        self.link.trace(tracer);
+        // SAFETY: the cell is an entry's first field, and `new` makes every entry a whole object.
+        unsafe { self.cell.trace(tracer) };
     }
 }
 
@@ -58,9 +62,9 @@ unsafe impl<'new, K: ?Sized + Rebind<'new>, V: Rebind<'new, Output: Sized>> Rebi
     type Output = Entry<'new, K::Output, V::Output>;
 }
 
-/// An object that holds a table's [`Inbox`].
+/// An object that holds a table's [`ReferenceQueue`].
 #[derive(Default)]
 #[repr(transparent)]
-pub(crate) struct Mailbox(pub(super) UnsafeCell<Inbox>);
+pub(crate) struct QueueObject(pub(super) UnsafeCell<ReferenceQueue>);
 
-crate::trace::leaves! { for Mailbox; }
+crate::object::leaves! { for QueueObject; }

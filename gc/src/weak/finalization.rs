@@ -1,7 +1,12 @@
 //! Getting objects back once they are unreachable.
 
 use super::table::{Table, TableRef};
-use crate::{Admits, Gc, Mode, Mutator, OutOfMemory, Trace, heap::or_panic, object::Role, platform::copies::registry};
+use crate::{
+    heap::{Admits, Mode, Mutator, or_panic},
+    object::{Gc, Role, Trace},
+    platform::copies::registry,
+    sizing::OutOfMemory,
+};
 use std::{iter, mem};
 
 /// Hands registered objects back to the program once they are unreachable.
@@ -47,7 +52,7 @@ pub struct FinalizationQueue<'gc, T: ?Sized, V = ()>(pub(super) TableRef<'gc, T,
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Registration(u64);
-crate::trace::leaves! { for Registration; }
+crate::object::leaves! { for Registration; }
 
 impl<'gc, T: ?Sized> FinalizationQueue<'gc, T> {
     /// Has `object` queued once it is unreachable.
@@ -246,8 +251,8 @@ impl<'gc, T: ?Sized, V> FinalizationQueue<'gc, T, V> {
     /// ```
     pub fn queue_all<M: Mode>(self, mc: &'gc Mutator<M>) {
         let mut table = self.0.lock(mc);
-        let waiting = table.entries().filter(|entry| !entry.link.is_strong());
-        let ids = waiting.inspect(|entry| entry.link.set_strong(true)).map(|entry| entry.link.hash);
+        let waiting = table.entries().filter(|entry| !entry.cell.is_strong());
+        let ids = waiting.inspect(|entry| entry.cell.set_strong(true)).map(|entry| entry.cell.hash);
         let ids: Vec<_> = ids.collect();
         enqueue(&mut table, ids);
     }
@@ -282,7 +287,7 @@ impl<'gc, T: ?Sized, V> FinalizationQueue<'gc, T, V> {
 
 /// Queues what the collector has fired, and then `more`.
 fn enqueue<'gc, T: ?Sized, V>(table: &mut Table<'gc, T, V>, mut more: Vec<u64>) {
-    let fired = mem::take(&mut table.inbox().fired);
+    let fired = mem::take(&mut table.queue().fired);
     more.sort_unstable();
     table.ready.extend(fired.into_iter().chain(more));
 }

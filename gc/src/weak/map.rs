@@ -3,7 +3,11 @@
 #![deny(unsafe_code)]
 
 use super::table::TableRef;
-use crate::{Admits, Gc, Mode, Mutator, OutOfMemory, Trace, heap::or_panic, object::Role};
+use crate::{
+    heap::{Admits, Mode, Mutator, or_panic},
+    object::{Gc, Role, Trace},
+    sizing::OutOfMemory,
+};
 
 /// A map from objects, by identity, to values that live only as long as those objects.
 ///

@@ -1,6 +1,6 @@
 //! References that do not keep their targets, and finalization.
 //!
-//! [`entry`] gives the collector's [links](crate::object::Link) their types, and [`table`] files
+//! [`entry`] gives the collector's [weak cells](crate::object::WeakCell) their types, and [`table`] files
 //! them by hash.
 
 pub(crate) mod entry;
@@ -19,18 +19,18 @@ pub use set::WeakSet;
 macro_rules! pointer_wrapper {
     ($name:ident<$key:ident $(, $value:ident)?>) => {
         // SAFETY: the type is transparent, and its field is a thin `Gc` or another such type.
-        unsafe impl<$key: ?Sized $(, $value)?> $crate::Trace for $name<'_, $key $(, $value)?> {
-            const POINTERS: $crate::PointerMap = $crate::PointerMap::THIN_POINTER;
+        unsafe impl<$key: ?Sized $(, $value)?> $crate::object::Trace for $name<'_, $key $(, $value)?> {
+            const POINTERS: $crate::object::PointerMap = $crate::object::PointerMap::THIN_POINTER;
 
             #[inline]
-            fn trace(&mut self, tracer: &mut $crate::Tracer) {
+            fn trace(&mut self, tracer: &mut $crate::object::Tracer) {
                 self.0.trace(tracer);
             }
         }
 
         // SAFETY: the pointer's lifetime changes, and those in what it leads to.
-        unsafe impl<'new, $key: ?Sized + $crate::Rebind<'new> $(, $value: $crate::Rebind<'new, Output: Sized>)?>
-            $crate::Rebind<'new> for $name<'_, $key $(, $value)?>
+        unsafe impl<'new, $key: ?Sized + $crate::object::Rebind<'new> $(, $value: $crate::object::Rebind<'new, Output: Sized>)?>
+            $crate::object::Rebind<'new> for $name<'_, $key $(, $value)?>
         {
             type Output = $name<'new, $key::Output $(, $value::Output)?>;
         }

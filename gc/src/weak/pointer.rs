@@ -1,7 +1,12 @@
 //! Single weak references, in the heap and outside it.
 
 use super::{entry::Entry, pointer_wrapper};
-use crate::{Erase, Gc, Handle, Mode, Mutator, OutOfMemory, Rebind, heap::or_panic, object::Role};
+use crate::{
+    heap::{Mode, Mutator, or_panic},
+    object::{Erase, Gc, Rebind, Role},
+    pointer::Handle,
+    sizing::OutOfMemory,
+};
 use std::fmt;
 
 /// A pointer that does not keep its target.
@@ -94,7 +99,7 @@ impl<'gc, T: ?Sized> Weak<'gc, T> {
 /// });
 /// ```
 pub struct WeakHandle<T: ?Sized>(pub(crate) Handle<Entry<'static, T, ()>>);
-crate::trace::leaves! { [T: ?Sized] for WeakHandle<T>; }
+crate::object::leaves! { [T: ?Sized] for WeakHandle<T>; }
 
 impl<M: Mode> Mutator<M> {
     /// Makes a [`WeakHandle`] to `target`.

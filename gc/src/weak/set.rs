@@ -3,7 +3,12 @@
 #![deny(unsafe_code)]
 
 use super::table::{Table, TableRef};
-use crate::{Gc, GcMutexGuard, Mode, Mutator, OutOfMemory, heap::or_panic, object::Role};
+use crate::{
+    cell::GcMutexGuard,
+    heap::{Mode, Mutator, or_panic},
+    object::{Gc, Role},
+    sizing::OutOfMemory,
+};
 use std::{
     borrow::Borrow,
     hash::{BuildHasher, Hash},

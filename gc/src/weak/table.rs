@@ -4,11 +4,12 @@
 //! stays as a tombstone until an insertion reuses its slot or the table is rebuilt. The table
 //! runs none of the program's code, so nothing can re-enter it while it is locked.
 
-use super::entry::{Entry, Mailbox};
+use super::entry::{Entry, QueueObject};
 use crate::{
-    Gc, GcCell, GcMutex, GcMutexGuard, Mode, Mutator, OutOfMemory, PointerMap, Trace, Tracer,
-    heap::Placement,
-    object::{Inbox, Role},
+    cell::{GcCell, GcMutex, GcMutexGuard},
+    heap::{Mode, Mutator, Placement},
+    object::{Gc, PointerMap, ReferenceQueue, Role, Trace, Tracer},
+    sizing::OutOfMemory,
 };
 use std::{collections::VecDeque, hash::RandomState, mem};
 
@@ -24,9 +25,9 @@ impl<'gc, K: ?Sized, V> TableRef<'gc, K, V> {
     pub(crate) fn new<M: Mode>(mc: &'gc Mutator<M>, role: Role) -> Result<Self, OutOfMemory> {
         // SAFETY: a table holds only entries, and all of it is used under its lock.
         unsafe {
-            let (slots, mailbox) = (try_empty_slots(mc, 0)?, mc.try_alloc_unchecked(Mailbox::default())?);
+            let (slots, queue) = (try_empty_slots(mc, 0)?, mc.try_alloc_unchecked(QueueObject::default())?);
             let (hasher, ready) = Default::default();
-            let table = Table { slots, mailbox, role, len: 0, occupied: 0, hasher, ready };
+            let table = Table { slots, queue, role, len: 0, occupied: 0, hasher, ready };
             mc.try_alloc_unchecked(GcMutex::new(table)).map(Self)
         }
     }
@@ -36,7 +37,7 @@ impl<'gc, K: ?Sized, V> TableRef<'gc, K, V> {
     pub(crate) fn lock<M: Mode>(&self, mc: &'gc Mutator<M>) -> GcMutexGuard<'_, Table<'gc, K, V>> {
         mc.home().require("use a weak table in a heap");
         let mut table = self.0.lock();
-        table.len -= mem::take(&mut table.inbox().cleared);
+        table.len -= mem::take(&mut table.queue().cleared);
         if table.slots.len() > MIN_SLOTS && table.len < table.slots.len() / 16 {
             table.shrink_if_there_is_room(mc);
         }
@@ -63,7 +64,7 @@ impl<K: ?Sized, V> Copy for TableRef<'_, K, V> {}
 pub(crate) struct Table<'gc, K: ?Sized, V> {
     /// None, or a power of two of them, of which at least a quarter are empty.
     slots: Gc<'gc, [Slot<'gc, K, V>]>,
-    mailbox: Gc<'gc, Mailbox>,
+    queue: Gc<'gc, QueueObject>,
     role: Role,
     len: usize,
     /// The slots with an entry, cleared or not.
@@ -80,7 +81,7 @@ unsafe impl<K: ?Sized, V> Trace for Table<'_, K, V> {
 
     fn trace(&mut self, tracer: &mut Tracer) {
         self.slots.trace(tracer);
-        self.mailbox.trace(tracer);
+        self.queue.trace(tracer);
     }
 }
 
@@ -90,9 +91,9 @@ impl<'gc, K: ?Sized, V> Table<'gc, K, V> {
     }
 
     #[inline]
-    pub(crate) fn inbox(&mut self) -> &mut Inbox {
-        // SAFETY: only this table and the collector use the inbox, and no collection runs during `'gc`.
-        unsafe { &mut *self.mailbox.0.get() }
+    pub(crate) fn queue(&mut self) -> &mut ReferenceQueue {
+        // SAFETY: only this table and the collector use the queue, and no collection runs during `'gc`.
+        unsafe { &mut *self.queue.0.get() }
     }
 
     /// The entries that are not cleared.
@@ -104,7 +105,7 @@ impl<'gc, K: ?Sized, V> Table<'gc, K, V> {
     #[inline]
     pub(crate) fn find(&self, hash: u64, is_wanted: impl Fn(Gc<'gc, K>) -> bool) -> Option<Gc<'gc, Entry<'gc, K, V>>> {
         let mut entries = probe(&self.slots, hash).map_while(GcCell::get);
-        entries.find(|entry| entry.link.hash == hash && entry.key().is_some_and(&is_wanted))
+        entries.find(|entry| entry.cell.hash == hash && entry.key().is_some_and(&is_wanted))
     }
 
     /// The entry for this very object, in a table that is filed by identity.
@@ -124,7 +125,7 @@ impl<'gc, K: ?Sized, V> Table<'gc, K, V> {
         if self.occupied >= self.slots.len() / 4 * 3 {
             self.rebuild(mc)?;
         }
-        self.file(Entry::new(mc, self.role, key, value, Some((self.mailbox, hash)))?);
+        self.file(Entry::new(mc, self.role, key, value, Some((self.queue, hash)))?);
         self.len += 1;
         Ok(())
     }
@@ -142,18 +143,18 @@ impl<'gc, K: ?Sized, V> Table<'gc, K, V> {
 
     /// Clears an entry that this table has just given out.
     pub(crate) fn remove(&mut self, entry: Gc<'gc, Entry<'gc, K, V>>) {
-        entry.link.clear();
+        entry.cell.clear();
         self.len -= 1;
     }
 
     pub(crate) fn clear(&mut self) {
-        self.entries().for_each(|entry| entry.link.clear());
+        self.entries().for_each(|entry| entry.cell.clear());
         self.len = 0;
     }
 
     fn file(&mut self, entry: Gc<'gc, Entry<'gc, K, V>>) {
         let is_free = |slot: &&Slot<'gc, K, V>| slot.get().is_none_or(|entry| entry.key().is_none());
-        let slot = probe(&self.slots, entry.link.hash).find(is_free).expect("a table is never full");
+        let slot = probe(&self.slots, entry.cell.hash).find(is_free).expect("a table is never full");
         self.occupied += usize::from(slot.replace(Some(entry)).is_none());
     }
 

@@ -20,7 +20,7 @@ fn collect_every_way(mc: &mut Mutator) {
         mc.alloc(ledger.token());
         let before = mc.stats().parallel_collections;
         collect(mc);
-        assert!(mc.stats().parallel_collections > before);
+        assert_eq!(mc.stats().parallel_collections > before, started() > 0);
         assert_eq!((Node::sum(tree.get(mc)), ledger.alive()), (2047, 0));
     }
 }

@@ -3,7 +3,12 @@
 mod ranges;
 
 use super::buffer::{Buffer, out_of_range};
-use crate::{Admits, Gc, GcCell, Mutator, OutOfMemory, PointerMap, Rebind, Trace, Tracer, heap::or_panic};
+use crate::{
+    cell::GcCell,
+    heap::{Admits, Mutator, or_panic},
+    object::{Gc, PointerMap, Rebind, Trace, Tracer},
+    sizing::OutOfMemory,
+};
 use std::{
     fmt, iter, mem,
     ops::{Bound, Range, RangeBounds},

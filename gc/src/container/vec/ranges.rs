@@ -1,7 +1,10 @@
 //! Writing many elements of a [`GcVec`] at once.
 
 use super::GcVec;
-use crate::{Admits, Mutator, Trace, heap::or_panic};
+use crate::{
+    heap::{Admits, Mutator, or_panic},
+    object::Trace,
+};
 use std::ops::RangeBounds;
 
 /// These run the barrier once for each card of a range, and not for each element.

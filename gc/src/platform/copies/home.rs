@@ -1,7 +1,7 @@
 //! Keeping a heap's slow paths to the copy that made the heap.
 
 use super::registry;
-use crate::{collector::abort, object::Address};
+use crate::platform::{Address, abort::abort};
 
 /// The copy of the crate that made something. See [Copies](super#copies).
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -7,13 +7,13 @@
 //! and a test on the fast paths would cost every program. So the copies meet when they are loaded, in
 //! a [`registry`], and whatever one does to another's heap then falls under one of three rules.
 //!
-//! 1. **The region tables are shared.** Each copy has its own [directory](crate::memory::Directory) of
+//! 1. **The region tables are shared.** Each copy has its own [directory](Directory) of
 //!    them, with the same entries. So the barrier's fast path, identity hashes and `trace` see the
 //!    truth about any address. Heaps of different copies share cards just as those of one copy do.
 //! 2. **The barrier's slow path runs in every copy.** Each acts only for the heap that this thread
 //!    has entered through it, with its own code. None refuses, so a card that two unrelated heaps
 //!    share raises no false alarm.
-//! 3. **Only a heap's [`Home`] takes its locks, grows its lists or seats a thread in it.** Another copy
+//! 3. **Only a heap's [`Home`] takes its locks, grows its lists or attaches a thread to it.** Another copy
 //!    that gets that far ends the process. The fast paths of allocation and rooting do none of these.
 //!
 //! A copy that has joined is never unloaded, as the registry and objects' headers point into it.
@@ -29,6 +29,7 @@
 //! and returns the word of the binary that was loaded first. That binary stays too, so every copy gets
 //! the same answer. Each platform also has a constructor that calls [`registry::join`].
 
+mod directory;
 mod home;
 pub(crate) mod registry;
 
@@ -64,4 +65,5 @@ cfg_select! {
     }
 }
 
+pub(crate) use directory::{ADDRESS_BITS, Directory, REGION_BITS, REGION_COUNT};
 pub(crate) use home::Home;

@@ -4,13 +4,11 @@
 //! could leave held, and nothing is allocated. Copies with the same key are *peers*, and the first of
 //! them is their *founder*, which settles whatever they must agree on.
 
-use super::loader;
-// The two exceptions to the layering: these are what a copy offers its peers.
-use crate::{
-    memory::{DIRECTORY, Directory, TABLES_LAYOUT},
-    object::Address,
-    space::barrier,
+use super::{
+    directory::{DIRECTORY, Directory},
+    loader,
 };
+use crate::platform::Address;
 use std::{
     iter, ptr,
     sync::{
@@ -27,7 +25,7 @@ const REVISION: u64 = 1;
 
 /// The version is a part of it so that no two releases share tables, even if `REVISION` is forgotten.
 const KEY: u64 = {
-    let mut key = mix(REVISION, TABLES_LAYOUT);
+    let mut key = mix(REVISION, usize::BITS as u64);
     let mut version = env!("CARGO_PKG_VERSION").as_bytes();
     while let [byte, rest @ ..] = version {
         (key, version) = (mix(key, *byte as u64), rest);
@@ -85,18 +83,21 @@ impl Link {
 struct Member {
     entry: Entry,
     directory: &'static Directory,
-    record_write: extern "C" fn(Address),
+    /// Its [`RecordWrite`], or null until it has a heap to record a write for.
+    record_write: AtomicPtr<()>,
     /// Only the founder's is used.
     ids_given: AtomicU64,
 }
 
 impl Member {
     const fn new(key: u64) -> Self {
-        extern "C" fn record_write(address: Address) {
-            barrier::record_here(address);
-        }
         let entry = Entry { key, next: Link::new() };
-        Self { entry, directory: &DIRECTORY, record_write, ids_given: AtomicU64::new(0) }
+        Self {
+            entry,
+            directory: &DIRECTORY,
+            record_write: AtomicPtr::new(ptr::null_mut()),
+            ids_given: AtomicU64::new(0),
+        }
     }
 
     #[inline]
@@ -151,20 +152,39 @@ pub(crate) fn unique_id() -> u64 {
 }
 
 /// The directory that decides which tables a region has. Making a heap has joined the list by then.
-pub(crate) fn founding_directory() -> &'static Directory {
+pub(super) fn founding_directory() -> &'static Directory {
     founder().directory
 }
 
 /// The directories of this copy and of all its peers.
 #[inline]
-pub(crate) fn directories() -> impl Iterator<Item = &'static Directory> {
+pub(super) fn directories() -> impl Iterator<Item = &'static Directory> {
     founder().and_later_peers().map(|member| member.directory)
 }
 
+/// The barrier's slow path, for the heap that this thread has entered through one copy.
+pub(crate) type RecordWrite = extern "C" fn(Address);
+
+/// Offers this copy's to its peers. A thread does so before it enters a heap, or gets the heap from one that has.
+pub(crate) fn offer_barrier(record_write: RecordWrite) {
+    THIS.record_write.store(record_write as *mut (), SeqCst);
+}
+
+/// Whether any other copy has joined.
+#[inline(always)]
+pub(crate) fn has_company() -> bool {
+    !founder().entry.next.0.load(SeqCst).is_null()
+}
+
 /// Runs the barrier's slow path in every other copy.
-#[inline]
+#[cold]
 pub(crate) fn record_elsewhere(address: Address) {
-    other_peers().for_each(|member| (member.record_write)(address));
+    for function in other_peers().map(|member| member.record_write.load(SeqCst)).filter(|function| !function.is_null())
+    {
+        // SAFETY: `offer_barrier` stored such a function, in a binary that is never unloaded.
+        let record_write = unsafe { std::mem::transmute::<*mut (), RecordWrite>(function) };
+        record_write(address);
+    }
 }
 
 /// What to add to a report of a pointer that leads out of its heap.

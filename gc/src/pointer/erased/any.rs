@@ -1,7 +1,11 @@
 //! A pointer to an object of any type.
 
 use super::{cast, erased_pointer, untyped};
-use crate::{Erase, Gc, Mode, Mutator, OutOfMemory, PointerMap, Rebind, Trace, Tracer, heap::or_panic};
+use crate::{
+    heap::{Mode, Mutator, or_panic},
+    object::{Erase, Gc, PointerMap, Rebind, Trace, Tracer},
+    sizing::OutOfMemory,
+};
 use std::{
     any::{self, TypeId},
     fmt,

@@ -2,7 +2,10 @@
 
 use super::{cast, erased_pointer, untyped};
 use crate::{
-    Admits, Erase, Gc, Leaf, Local, Mode, Mutator, OutOfMemory, PointerMap, Rebind, Root, Trace, Tracer, heap::or_panic,
+    heap::{Admits, Local, Mode, Mutator, or_panic},
+    object::{Erase, Gc, Leaf, PointerMap, Rebind, Trace, Tracer},
+    pointer::Root,
+    sizing::OutOfMemory,
 };
 use std::{fmt, mem::offset_of, sync::Arc};
 

@@ -6,7 +6,9 @@
 
 use super::{cast, erased_pointer, untyped};
 use crate::{
-    Admits, Erase, Gc, Leaf, Local, Mode, Mutator, OutOfMemory, PointerMap, Rebind, Trace, Tracer, heap::or_panic,
+    heap::{Admits, Local, Mode, Mutator, or_panic},
+    object::{Erase, Gc, Leaf, PointerMap, Rebind, Trace, Tracer},
+    sizing::OutOfMemory,
 };
 use std::{fmt, marker::PhantomData, mem::offset_of};
 

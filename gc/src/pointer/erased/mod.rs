@@ -11,7 +11,7 @@ pub use any::AnyGc;
 pub use collecting_fn::CollectingFn;
 pub use gc_fn::GcFn;
 
-use crate::Gc;
+use crate::object::Gc;
 
 /// The same object, seen as a `U`.
 ///
@@ -51,16 +51,16 @@ macro_rules! erased_pointer {
             /// ```
             #[inline]
             pub fn ptr_eq(self, other: Self) -> bool {
-                $crate::Gc::ptr_eq(self.identity(), other.identity())
+                $crate::object::Gc::ptr_eq(self.identity(), other.identity())
             }
         }
 
         // SAFETY: it is one thin `Gc`.
-        unsafe impl<$($generics)*> $crate::Trace for $erased {
-            const POINTERS: $crate::PointerMap = $crate::PointerMap::THIN_POINTER;
+        unsafe impl<$($generics)*> $crate::object::Trace for $erased {
+            const POINTERS: $crate::object::PointerMap = $crate::object::PointerMap::THIN_POINTER;
 
             #[inline]
-            fn trace(&mut self, tracer: &mut $crate::Tracer) {
+            fn trace(&mut self, tracer: &mut $crate::object::Tracer) {
                 self.pointer.trace(tracer);
             }
         }
@@ -86,7 +86,7 @@ macro_rules! erased_pointer {
         impl<$($generics)*> std::hash::Hash for $erased {
             #[inline]
             fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-                state.write_u64($crate::Gc::identity_hash(self.identity()));
+                state.write_u64($crate::object::Gc::identity_hash(self.identity()));
             }
         }
     };

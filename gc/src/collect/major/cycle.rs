@@ -1,0 +1,244 @@
+//! The major cycle, which marks and sweeps the old generation.
+//!
+//! It goes through these phases, each for as long as the pause's [`Deadline`] allows. With none, it
+//! goes through them all at once, on every worker.
+//!
+//! 1. **Marking** starts from all roots. The pause that runs out of work processes the weak references.
+//! 2. **Dropping** hands out the destructors of the dead.
+//! 3. **Sweeping** frees empty blocks and opens the others. It waits for the destructors, as it
+//!    lets their objects' room be reused.
+//! 4. **Evacuating** empties the [collection set](super::collection_set) that the cycle before chose.
+//!    Only slices do that. Without a deadline, a compaction of the whole heap is better.
+//!
+//! # Why marking in slices misses nothing
+//!
+//! It is an incremental-update marker whose rescanning is done by the minor collections. Whatever
+//! the program changes, the next minor collection scans: a dirty card, a listed root or a young
+//! object. During marking, that collection marks and queues every old object that a root, a young
+//! object or a marked one points to, and marks what it promotes. So at the end of any minor
+//! collection that leaves no object young, no marked object points to an unmarked one unless it is
+//! queued, and if the same pause empties the queue, marking is complete. The write barrier does
+//! nothing extra, and nothing is traced while the program runs.
+
+use super::{Deadline, collection_set::CollectionSet};
+use crate::{
+    collect::{Parts, verify},
+    config::tunables::{BATCH_BLOCKS, BATCH_OBJECTS},
+    mutator::World,
+    sizing::{CollectionSetPlan, CycleSummary, Marked, PauseKind, Progress, Request},
+    tracing::MarkPass,
+};
+
+pub(in crate::collect) struct MajorCycle {
+    phase: Phase,
+    marking: MarkPass,
+    collection_set: CollectionSet,
+    /// Whether to check a marking in slices against one in a single go.
+    verifies: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Phase {
+    Idle,
+    Marking,
+    /// An earlier slice ran out of marking, so the next one to do so may end it.
+    Remarking,
+    Dropping,
+    Sweeping,
+    Evacuating,
+}
+
+impl MajorCycle {
+    pub(in crate::collect) fn new(verifies: bool) -> Self {
+        Self { phase: Phase::Idle, marking: MarkPass::new(), collection_set: CollectionSet::default(), verifies }
+    }
+
+    pub(in crate::collect) fn is_idle(&self) -> bool {
+        self.phase == Phase::Idle
+    }
+
+    pub(in crate::collect) fn is_marking(&self) -> bool {
+        matches!(self.phase, Phase::Marking | Phase::Remarking)
+    }
+
+    #[inline]
+    pub(in crate::collect) fn progress(&self) -> Progress {
+        match self.phase {
+            Phase::Idle => Progress::Idle,
+            Phase::Marking | Phase::Remarking => Progress::Marking { marked_bytes: self.marking.marked_bytes() },
+            Phase::Dropping => Progress::Dropping,
+            Phase::Sweeping => Progress::Sweeping,
+            Phase::Evacuating => Progress::Evacuating,
+        }
+    }
+
+    pub(in crate::collect) fn batches(&self) -> usize {
+        self.collection_set.len()
+    }
+
+    /// For a minor collection, to pass on what it shades.
+    pub(in crate::collect) fn marking(&mut self) -> &mut MarkPass {
+        &mut self.marking
+    }
+
+    /// Whether a pause of this kind may find old objects dead.
+    pub(in crate::collect) fn may_end_marking(&self, kind: PauseKind) -> bool {
+        match kind {
+            PauseKind::Full(_) | PauseKind::Finish => true,
+            PauseKind::Slice(_) => self.phase == Phase::Remarking,
+            PauseKind::Minor | PauseKind::Compact(_) => false,
+        }
+    }
+
+    /// Whether the minor collection in a pause of this kind must leave no object young.
+    pub(in crate::collect) fn needs_empty_nursery(&self, kind: PauseKind) -> bool {
+        match kind {
+            PauseKind::Minor => false,
+            PauseKind::Slice(_) => matches!(self.phase, Phase::Remarking | Phase::Evacuating),
+            PauseKind::Full(_) | PauseKind::Finish | PauseKind::Compact(_) => true,
+        }
+    }
+
+    /// Makes the cycle suit the request, or the request suit the cycle.
+    pub(in crate::collect) fn prepare_for(&mut self, request: Request, parts: &mut Parts) -> Request {
+        let kind = match request.kind {
+            // Another thread has started a cycle since the one that this was to follow.
+            PauseKind::Compact(goal) if !self.is_idle() => PauseKind::Full(Some(goal)),
+            kind => kind,
+        };
+        if matches!(kind, PauseKind::Full(_) | PauseKind::Compact(_)) {
+            self.abandon(parts);
+        }
+        kind.because(request.cause)
+    }
+
+    /// Leaves the old generation as a new cycle expects it: unmarked, with the destructors of all
+    /// undropped objects listed, and no hole open in which one of them may lie.
+    pub(in crate::collect) fn abandon(&mut self, parts: &mut Parts) {
+        if self.is_marking() {
+            self.marking.reset();
+            parts.spaces.clear_marks();
+        }
+        // SAFETY: any of the dead that are still listed are in closed blocks below, and the new cycle,
+        // or the heap's end, hands them out before the vacated blocks are freed.
+        unsafe { parts.spaces.sweep(usize::MAX) };
+        if self.phase == Phase::Dropping {
+            parts.tracked.destructors.stop_judging();
+            parts.spaces.old.close_all();
+        }
+        self.collection_set.give_up(parts);
+        self.phase = Phase::Idle;
+    }
+
+    /// Starts a cycle if there is none, and works on it until the deadline, taking at least one step.
+    /// This pause's minor collection has done what [`MajorCycle::needs_empty_nursery`] said. Copies
+    /// take the heap to at most `ceiling`.
+    pub(in crate::collect) fn advance(
+        &mut self,
+        world: &World<'_>,
+        parts: &mut Parts,
+        deadline: &Deadline,
+        ceiling: usize,
+    ) -> CycleSummary {
+        let (mut summary, first_phase) = (CycleSummary::default(), self.phase);
+        let is_slice = deadline.slice().is_some();
+        if self.is_idle() {
+            (summary.has_started, summary.roots) = (true, self.start(world, parts, is_slice));
+        }
+        loop {
+            self.phase = match self.phase {
+                Phase::Idle => return CycleSummary { has_ended: true, ..summary },
+                Phase::Marking | Phase::Remarking => {
+                    if is_slice && !self.mark_until(world, parts, deadline, &mut summary) {
+                        return summary;
+                    }
+                    // Objects may be young.
+                    if is_slice && first_phase != Phase::Remarking {
+                        self.phase = Phase::Remarking;
+                        return summary;
+                    }
+                    summary.marked = Some(self.end_marking(world, parts, first_phase != Phase::Idle));
+                    Phase::Dropping
+                }
+                Phase::Dropping => self.drop_some(parts, deadline),
+                Phase::Sweeping => {
+                    // SAFETY: dropping has handed out all the dead, and no pass fills a hole before the next pause.
+                    let is_swept = unsafe { parts.spaces.sweep(deadline.step(BATCH_BLOCKS)) };
+                    if is_swept { Phase::Evacuating } else { Phase::Sweeping }
+                }
+                Phase::Evacuating if !is_slice || self.collection_set.len() == 0 => {
+                    self.collection_set.give_up(parts);
+                    Phase::Idle
+                }
+                // The dead are not dropped yet, and objects may be young.
+                Phase::Evacuating if first_phase != Phase::Evacuating => return summary,
+                Phase::Evacuating => {
+                    // SAFETY: an earlier pause ended the sweep, and this one's minor collection left no object young.
+                    let moved = unsafe { self.collection_set.evacuate_batch(world, parts, deadline, ceiling) };
+                    (summary.bytes_moved, summary.has_freed_by_evacuating) = (moved.bytes, moved.freed_bytes > 0);
+                    if self.collection_set.len() > 0 {
+                        return summary;
+                    }
+                    Phase::Idle
+                }
+            };
+            if !self.is_idle() && deadline.has_passed(parts.tracked.destructors.dead_count()) {
+                return summary;
+            }
+        }
+    }
+
+    /// Returns the number of roots.
+    fn start(&mut self, world: &World<'_>, parts: &mut Parts, is_in_slices: bool) -> usize {
+        self.phase = Phase::Marking;
+        parts.remembered.off_heap().lock().start_refresh();
+        self.marking.start(world, parts.tracked.pins.old(), is_in_slices)
+    }
+
+    /// Returns whether it ran out of work.
+    fn mark_until(
+        &mut self,
+        world: &World<'_>,
+        parts: &mut Parts,
+        deadline: &Deadline,
+        summary: &mut CycleSummary,
+    ) -> bool {
+        let (before, dead) = (self.marking.marked_bytes(), parts.tracked.destructors.dead_count());
+        while !self.marking.is_drained() {
+            self.marking.step(world, &mut parts.workers, deadline.step(BATCH_OBJECTS));
+            if deadline.has_passed(dead) {
+                break;
+            }
+        }
+        parts.remembered.record(self.marking.take_findings());
+        summary.marked_in_whole_slice = (!self.marking.is_drained()).then(|| self.marking.marked_bytes() - before);
+        self.marking.is_drained()
+    }
+
+    fn end_marking(&mut self, world: &World<'_>, parts: &mut Parts, was_in_slices: bool) -> Marked {
+        assert!(parts.spaces.nursery.eden().is_empty() && parts.spaces.nursery.aged().is_empty());
+        let (marked, findings) = self.marking.complete(world, &mut parts.workers);
+        if self.verifies && was_in_slices {
+            verify::check_marks(world);
+        }
+        parts.remembered.record(findings);
+        parts.remembered.off_heap().lock().end_refresh();
+        parts.tracked.follow_marking();
+        world.shrink_root_tables();
+        // SAFETY: the marking started from all roots and pins, and is complete: see the module's comment.
+        unsafe { parts.spaces.start_sweeping() };
+        marked
+    }
+
+    fn drop_some(&mut self, parts: &mut Parts, deadline: &Deadline) -> Phase {
+        let note_alive = |index, object| self.collection_set.note_destructor(index, object);
+        let is_done = parts.tracked.destructors.judge_old(deadline.step(BATCH_OBJECTS), note_alive);
+        if is_done { Phase::Sweeping } else { Phase::Dropping }
+    }
+
+    /// Sets blocks aside for the next cycle to empty, at the end of one in slices.
+    pub(in crate::collect) fn choose_collection_set(&mut self, parts: &mut Parts, plan: CollectionSetPlan) {
+        assert!(self.is_idle());
+        self.collection_set.choose(parts, plan);
+    }
+}

@@ -1,0 +1,248 @@
+//! How a collection goes.
+//!
+//! At a safepoint, the [`Sizer`] says what is due, as a [`Request`]. The thread stops the others, and
+//! then [`Collector::collect`] runs the pause:
+//!
+//! 1. The threads give up their TLABs. With `verify`, the heap is [checked](verify).
+//! 2. A [minor] collection empties the nursery. It starts from the [remembered] set, the pins and
+//!    the roots. If old objects are about to be judged or moved, it promotes every survivor.
+//! 3. The [major] cycle marks the old generation, finds the dead that have destructors, and sweeps.
+//!    It works until its deadline, and goes on in a later pause. A stop-the-world collection is the
+//!    same cycle with no deadline. Or instead, a [compaction](major::compact) packs the old generation.
+//! 4. With `verify`, the heap is checked again.
+//!
+//! Then the threads may run, with the heap consistent:
+//!
+//! 5. The caller runs the destructors of the [`Dead`], holding no lock.
+//! 6. [`Collector::finish`] frees the blocks that were vacated. The sizer sets the next budget, says
+//!    how much free memory to give back, and may ask for another pause at once.
+//!
+//! Each phase gets a plan from the sizer and the parts that it needs, and returns a summary. None
+//! [needs memory](crate::platform::fallible#a-collection-needs-no-memory) to finish.
+
+#[cfg(feature = "profile")]
+pub(crate) mod capture;
+mod major;
+mod minor;
+mod remembered;
+mod slow_path;
+mod tracked;
+mod verify;
+
+pub(crate) use tracked::Dead;
+
+use crate::{
+    config::Config,
+    memory::{BLOCK_BYTES, HeapId},
+    mutator::{Context, World},
+    platform::{abort::NoUnwind, clock::Stopwatch},
+    sizing::{CycleSummary, Ending, MinorSummary, PauseKind, Readings, Request, Sizer},
+    space::Spaces,
+    tracing::{WorkList, Workers},
+};
+use major::{Deadline, MajorCycle, compact};
+use remembered::RememberedSet;
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
+    time::Duration,
+};
+use tracked::Tracked;
+use verify::{Moment, Verifier};
+
+/// All of a heap that its threads share, apart from the objects.
+pub(crate) struct Collector {
+    parts: Parts,
+    major: MajorCycle,
+    sizer: Sizer,
+    /// The room of the minor collections' work list.
+    minor_work: WorkList,
+    /// The total of the program's `ExternalMemory` guards.
+    external_bytes: Arc<AtomicUsize>,
+    verifier: Option<Verifier>,
+}
+
+/// What the phases work on.
+struct Parts {
+    spaces: Spaces,
+    remembered: RememberedSet,
+    tracked: Tracked,
+    workers: Workers,
+}
+
+/// What a pause did.
+pub(crate) struct PauseSummary {
+    pub(crate) request: Request,
+    pub(crate) minor: MinorSummary,
+    pub(crate) cycle: CycleSummary,
+    /// How many destructors it handed out.
+    pub(crate) dead: usize,
+    pub(crate) time: Duration,
+    /// The part of that in which work was shared, if another worker took part.
+    pub(crate) parallel_time: Option<Duration>,
+}
+
+impl Collector {
+    pub(crate) fn new(config: &Config) -> Self {
+        let parts = Parts {
+            spaces: Spaces::new(HeapId::unique(), config.verify),
+            remembered: RememberedSet::default(),
+            tracked: Tracked::default(),
+            workers: Workers::new(config),
+        };
+        Self {
+            parts,
+            major: MajorCycle::new(config.verify),
+            sizer: Sizer::new(config),
+            minor_work: WorkList::with_room(),
+            external_bytes: Arc::default(),
+            verifier: config.verify.then(Verifier::default),
+        }
+    }
+
+    /// A function that makes the heap's contexts, without the collector's lock.
+    pub(crate) fn context_maker(&self) -> impl Fn() -> Arc<Context> + Send + Sync + use<> {
+        let (heap, off_heap) = (self.parts.spaces.store.heap(), self.parts.remembered.off_heap());
+        move || Context::new(heap, Arc::clone(&off_heap))
+    }
+
+    /// Steps 1 to 4. [`Collector::finish`] follows.
+    pub(crate) fn collect(&mut self, world: &World<'_>, request: Request) -> (Dead, PauseSummary) {
+        NoUnwind::during(|| {
+            let stopwatch = Stopwatch::start();
+            self.verify(world, Moment::Before);
+            let request = self.major.prepare_for(request, &mut self.parts);
+            let minor = self.collect_minor(world, request.kind);
+            let cycle = match request.kind {
+                PauseKind::Minor => CycleSummary::default(),
+                PauseKind::Slice(time) => {
+                    self.advance_major(world, request, Deadline::new(stopwatch, time, self.sizer.time_to_drop_one()))
+                }
+                PauseKind::Finish | PauseKind::Full(_) => self.advance_major(world, request, Deadline::none()),
+                PauseKind::Compact(goal) => {
+                    let plan = self.sizer.plan_compaction(goal, &self.readings());
+                    CycleSummary {
+                        bytes_moved: compact::compact_all(world, &mut self.parts, plan),
+                        ..Default::default()
+                    }
+                }
+            };
+            self.verify(world, Moment::After);
+            let (dead, parallel_time) =
+                (self.parts.tracked.destructors.take_dead(), self.parts.workers.take_parallel_time());
+            let summary =
+                PauseSummary { request, minor, cycle, dead: dead.len(), time: stopwatch.elapsed(), parallel_time };
+            (dead, summary)
+        })
+    }
+
+    fn collect_minor(&mut self, world: &World<'_>, kind: PauseKind) -> MinorSummary {
+        let plan = self.sizer.plan_minor(world.threads(), &self.readings());
+        let minor = minor::collect(world, &mut self.parts, &mut self.major, &mut self.minor_work, kind, plan);
+        self.sizer.note_minor(kind, &minor);
+        minor
+    }
+
+    fn advance_major(&mut self, world: &World<'_>, request: Request, deadline: Deadline) -> CycleSummary {
+        let ceiling = self.sizer.ceiling(&self.readings());
+        let cycle = self.major.advance(world, &mut self.parts, &deadline, ceiling);
+        if let Some(plan) = self.sizer.note_cycle(request, &cycle, &self.readings()) {
+            self.major.choose_collection_set(&mut self.parts, plan);
+        }
+        cycle
+    }
+
+    /// Step 6. Returns the pause that must follow.
+    ///
+    /// # Safety
+    /// `pause` is the last one, and `dead` is what it returned, whose destructors have run.
+    pub(crate) unsafe fn finish(
+        &mut self,
+        pause: &PauseSummary,
+        dead: Dead,
+        time_to_drop: Duration,
+    ) -> Option<Request> {
+        let Parts { spaces, tracked, .. } = &mut self.parts;
+        // SAFETY: the destructors that the pause handed out have run.
+        unsafe { spaces.free_vacated() };
+        let has_ended_cycle = pause.cycle.has_ended;
+        tracked.destructors.reuse(dead, has_ended_cycle);
+        let least_free = spaces.store.take_least_free_bytes();
+        let ending = Ending { request: pause.request, has_ended_cycle, dropped: pause.dead, time_to_drop, least_free };
+        let unwanted = self.sizer.end_pause(&ending, &self.readings());
+        self.parts.spaces.store.scavenge(unwanted);
+        self.keep_under_ceiling();
+        self.sizer.request_after(pause.request, &self.readings())
+    }
+
+    /// Declares every object dead, for a heap that is being dropped. [`Collector::free_all`] follows.
+    ///
+    /// # Safety
+    /// No object is used again, except by its destructor.
+    pub(crate) unsafe fn condemn_all(&mut self, world: &World<'_>) -> Dead {
+        self.major.abandon(&mut self.parts);
+        self.parts.remembered.off_heap().lock().clear();
+        // SAFETY: abandoning the cycle left no marks, and no object is used again.
+        unsafe { self.parts.spaces.vacate_all() };
+        self.parts.tracked.destructors.take_all(world)
+    }
+
+    /// # Safety
+    /// The destructors that [`Collector::condemn_all`] returned have run.
+    pub(crate) unsafe fn free_all(&mut self) {
+        // SAFETY: those were the last destructors that a collection handed out.
+        unsafe { self.parts.spaces.free_vacated() };
+    }
+
+    #[inline]
+    pub(crate) fn readings(&self) -> Readings {
+        let spaces = &self.parts.spaces;
+        Readings {
+            occupied: spaces.occupied_bytes(),
+            aged: spaces.nursery.aged().len() * BLOCK_BYTES,
+            old_blocks: spaces.old.block_bytes(),
+            large_objects: spaces.large.old_object_bytes(),
+            vacated: spaces.vacated.bytes(),
+            free: spaces.store.free_bytes(),
+            external: self.external_bytes.load(Relaxed),
+            cycle: self.major.progress(),
+            batches: self.major.batches(),
+        }
+    }
+
+    /// What a safepoint should do, if anything.
+    pub(crate) fn request_due(&self) -> Option<Request> {
+        self.sizer.request_due(&self.readings())
+    }
+
+    /// Whether a pause of this kind may find old objects dead.
+    pub(crate) fn may_end_marking(&self, kind: PauseKind) -> bool {
+        self.major.may_end_marking(kind)
+    }
+
+    pub(crate) fn sizer(&self) -> &Sizer {
+        &self.sizer
+    }
+
+    pub(crate) fn spaces(&self) -> &Spaces {
+        &self.parts.spaces
+    }
+
+    pub(crate) fn scanned_by_worker(&mut self) -> Vec<u64> {
+        self.parts.workers.scanned()
+    }
+
+    fn keep_under_ceiling(&mut self) {
+        let ceiling = self.sizer.ceiling(&self.readings());
+        self.parts.spaces.store.scavenge_down_to(ceiling);
+    }
+
+    /// With `verify`, checks the heap, and aborts if it is corrupt.
+    fn verify(&mut self, world: &World<'_>, moment: Moment) {
+        if let Some(verifier) = &mut self.verifier {
+            verifier.check(world, &self.parts, self.major.is_marking(), moment);
+        }
+    }
+}

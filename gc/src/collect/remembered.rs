@@ -1,0 +1,94 @@
+//! The remembered set: the old objects that may point to young ones, or into the collection set.
+
+use crate::{
+    memory::{Block, Card},
+    mutator::{OffHeapSet, World},
+    platform::{
+        Address,
+        fallible::{Refused, TryPush},
+        sync::Mutex,
+    },
+    space::Spaces,
+    tracing::{Findings, RescanBlocks, cards::SortedCards},
+};
+use std::{collections::HashSet, mem, sync::Arc};
+
+#[derive(Default)]
+pub(super) struct RememberedSet {
+    /// The cards that the last collection left dirty. The contexts have the ones written since.
+    cards: Vec<Card>,
+    /// Whether there was no memory to note some. The next minor collection then scans every old object.
+    has_overflowed: bool,
+    off_heap: Arc<Mutex<OffHeapSet>>,
+    /// For each batch of the collection set, the cards that point into it, unless some were lost.
+    referrers: Vec<Option<Vec<Card>>>,
+}
+
+/// What a minor collection must scan.
+pub(super) struct ToRescan {
+    pub(super) cards: SortedCards,
+    pub(super) blocks: RescanBlocks,
+}
+
+impl RememberedSet {
+    pub(super) fn off_heap(&self) -> Arc<Mutex<OffHeapSet>> {
+        Arc::clone(&self.off_heap)
+    }
+
+    /// Empties the set for a minor collection.
+    pub(super) fn take(&mut self, world: &World<'_>, spaces: &Spaces) -> ToRescan {
+        let (mut cards, mut blocks) = (mem::take(&mut self.cards), RescanBlocks::default());
+        world.card_logs().for_each(|log| self.has_overflowed |= log.drain_into(&mut cards).is_err());
+        if mem::take(&mut self.has_overflowed) {
+            cards.clear();
+            spaces.old.blocks().for_each(|block| Card::reset_all(block, true));
+            spaces.large.clean_cards();
+            spaces.old.blocks().chain(spaces.large.old_objects().map(Block::of)).for_each(|block| blocks.add(block));
+        }
+        ToRescan { cards: SortedCards::new(cards), blocks }
+    }
+
+    /// Arms the barrier for what a pass found. The blocks that it promoted are old by now.
+    pub(super) fn record(&mut self, findings: Findings) {
+        self.has_overflowed |= findings.has_lost_dirty;
+        findings.dirty.into_iter().for_each(|holder| self.dirty(holder));
+        if !findings.off_heap.is_empty() {
+            let off_heap = self.off_heap();
+            let mut off_heap = off_heap.lock();
+            // Without its entry, nothing would notice a write to a cell, so its owner is always scanned.
+            findings
+                .off_heap
+                .into_iter()
+                .filter(|&entry| off_heap.insert(entry).is_err())
+                .for_each(|entry| self.dirty(entry.owner));
+        }
+        if findings.has_lost_referrers {
+            self.referrers.fill(None);
+        }
+        for (batch, holder) in findings.referrers {
+            self.referrers[usize::from(batch)].take_if(|cards| cards.try_extend(Card::find(holder)).is_err());
+        }
+    }
+
+    fn dirty(&mut self, holder: Address) {
+        let card = Card::find(holder).filter(|card| card.make_dirty());
+        self.has_overflowed = self.has_overflowed || self.cards.try_extend(card).is_err();
+    }
+
+    /// Starts to note the cards that point into each of so many batches.
+    pub(super) fn track_referrers(&mut self, batches: usize) -> Result<(), Refused> {
+        self.referrers.clear();
+        self.referrers.try_extend((0..batches).map(|_| Some(Vec::new())))
+    }
+
+    /// Stops that for the last batch. Returns its cards, if it has them all.
+    pub(super) fn pop_referrers(&mut self) -> Option<SortedCards> {
+        self.referrers.pop().flatten().map(SortedCards::new)
+    }
+
+    /// For `verify`: all the logged cards, or `None` if the next minor collection scans every old object.
+    pub(super) fn logged(&self, world: &World<'_>) -> Option<HashSet<Card>> {
+        let logs: Option<Vec<_>> = world.card_logs().map(|log| log.to_vec()).collect();
+        Some(logs.filter(|_| !self.has_overflowed)?.concat().into_iter().chain(self.cards.iter().copied()).collect())
+    }
+}

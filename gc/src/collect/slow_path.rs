@@ -1,0 +1,106 @@
+//! What the mutators ask of the collector between pauses.
+
+use super::Collector;
+use crate::{
+    memory::{Allowance, BLOCK_BYTES},
+    mutator::DestructorLog,
+    object::{Object, Shape},
+    platform::Address,
+    sizing::OutOfMemory,
+    space::{Bump, LargeSpace, Spaces},
+};
+use std::sync::{
+    Arc,
+    atomic::{AtomicUsize, Ordering::Relaxed},
+};
+
+impl Collector {
+    /// Whether mutators must ask for each object: the checker notes it, or the limit refuses it.
+    pub(crate) fn checks_allocations(&self) -> bool {
+        self.verifier.is_some() || self.sizer.is_over_limit(&self.readings())
+    }
+
+    /// How far the store may go for the program, or `None` if the heap is past its limit already.
+    fn allowance(&mut self) -> Option<Allowance> {
+        self.keep_under_ceiling();
+        let readings = self.readings();
+        (!self.sizer.is_over_limit(&readings)).then(|| Allowance::up_to(self.sizer.ceiling(&readings)))
+    }
+
+    /// Returns the payload address of a new object: from `tlab`, which is refilled if need be, or
+    /// if there is none, from a block whose objects are never copied. `thread` tells the heap's threads apart.
+    ///
+    /// # Safety
+    /// The caller writes the object's header before the next collection.
+    pub(crate) unsafe fn allocate(
+        &mut self,
+        shape: Shape,
+        tlab: Option<&mut Bump>,
+        thread: usize,
+    ) -> Result<Address, OutOfMemory> {
+        let used_before = self.parts.spaces.store.used_bytes();
+        let payload = self.allowance().and_then(|mut allowance| {
+            let Spaces { store, nursery, large, .. } = &mut self.parts.spaces;
+            if shape.is_small() {
+                return nursery.allocate(shape, tlab, thread, store, &mut allowance);
+            }
+            // SAFETY: this function has the same contract.
+            unsafe { large.allocate(shape, store, &mut allowance) }
+        });
+        let Some(payload) = payload else {
+            let blocks = if shape.is_small() { BLOCK_BYTES } else { LargeSpace::bytes_for(shape) };
+            return Err(self.fail(shape.bytes(), blocks));
+        };
+        self.sizer.charge(self.parts.spaces.store.used_bytes() - used_before);
+        if let Some(verifier) = &mut self.verifier {
+            verifier.note_allocation(payload);
+        }
+        Ok(payload)
+    }
+
+    /// Makes sure that the heap has, or may have, blocks for `bytes` of objects.
+    pub(crate) fn reserve(&mut self, bytes: usize) -> Result<(), OutOfMemory> {
+        // One more block allows for the headers of a few objects, and for rounding.
+        let blocks = bytes.div_ceil(BLOCK_BYTES).saturating_add(1).saturating_mul(BLOCK_BYTES);
+        let allowance = self.allowance().filter(|_| blocks < isize::MAX as usize);
+        if allowance.is_some_and(|mut allowance| self.parts.spaces.store.reserve(blocks, &mut allowance)) {
+            return Ok(());
+        }
+        Err(self.sizer.out_of_memory(bytes, blocks, &self.readings()))
+    }
+
+    /// The error for an allocation that needed `blocks` bytes. The next safepoint will make what room it can.
+    pub(crate) fn fail(&mut self, requested: usize, blocks: usize) -> OutOfMemory {
+        self.sizer.note_failure();
+        self.sizer.out_of_memory(requested, blocks, &self.readings())
+    }
+
+    /// Empties a thread's log of objects with destructors, and makes room for as many again.
+    pub(crate) fn renew_destructor_log(&mut self, log: &DestructorLog, object: Object) -> Result<(), OutOfMemory> {
+        self.parts.tracked.destructors.renew(log).map_err(|_| self.fail(object.bytes(object.header()), 0))
+    }
+
+    /// Counts memory that new objects own outside the heap.
+    pub(crate) fn add_owned(&mut self, bytes: usize) {
+        self.sizer.charge_owned(bytes);
+    }
+
+    /// Counts memory that objects of any age have come to own, until a major cycle measures them.
+    pub(crate) fn add_growth(&mut self, bytes: usize) {
+        self.sizer.charge_growth(bytes);
+    }
+
+    /// Counts memory until the caller takes it off the returned total, and returns how much it counted.
+    pub(crate) fn add_external(&mut self, bytes: usize) -> (Arc<AtomicUsize>, usize) {
+        // Others only subtract, as adding takes the collector's lock.
+        let bytes = bytes.min(usize::MAX - self.external_bytes.load(Relaxed));
+        self.external_bytes.fetch_add(bytes, Relaxed);
+        self.sizer.charge(bytes);
+        (Arc::clone(&self.external_bytes), bytes)
+    }
+
+    /// Keeps `object` alive and in place until the token is dropped.
+    pub(crate) fn pin(&mut self, object: Object) -> Arc<()> {
+        self.parts.tracked.pins.add(object)
+    }
+}

@@ -1,0 +1,50 @@
+//! The objects that the collector keeps lists of, and that those lists must follow when they move or die.
+
+mod by_age;
+mod destructors;
+#[cfg(feature = "profile")]
+mod ids;
+mod pins;
+
+pub(crate) use destructors::Dead;
+#[cfg(feature = "profile")]
+pub(crate) use ids::RawRoot;
+
+use crate::{
+    mutator::World,
+    tracing::{relocate::relocated, survivor},
+};
+
+#[derive(Default)]
+pub(super) struct Tracked {
+    pub(super) destructors: destructors::Destructors,
+    pub(super) pins: pins::Pins,
+    #[cfg(feature = "profile")]
+    pub(super) ids: ids::Ids,
+}
+
+impl Tracked {
+    /// Follows the young objects through a minor collection's pass. Returns what the survivors with
+    /// destructors own: those that are still young, and those that were promoted.
+    pub(super) fn follow_young(&mut self, world: &World<'_>) -> (usize, usize) {
+        self.pins.objects.follow_young(|_| true);
+        #[cfg(feature = "profile")]
+        self.ids.objects.follow_young(|(object, _)| survivor(*object).map(|now| *object = now).is_some());
+        self.destructors.follow_young(world, survivor)
+    }
+
+    /// Follows the old objects through a marking that is complete.
+    pub(super) fn follow_marking(&mut self) {
+        #[cfg(feature = "profile")]
+        self.ids.objects.retain(|(object, _)| crate::memory::Bitmap::Marks.contains(*object));
+        self.destructors.start_judging();
+    }
+
+    /// Follows the old objects through a round of compaction. `destructors` says where in that list
+    /// the ones that moved are, if that is known.
+    pub(super) fn follow_compaction(&mut self, destructors: Option<&[usize]>) {
+        #[cfg(feature = "profile")]
+        self.ids.objects.iter_mut().for_each(|(object, _)| *object = relocated(*object));
+        self.destructors.follow_old(destructors, relocated);
+    }
+}

@@ -1,0 +1,54 @@
+//! The heap checker behind the `verify` option.
+//!
+//! It is slow and simple on purpose, and shares no scanning code with the collector: it finds
+//! pointers only by calling `trace`, and keeps what it has seen in hash sets. So unlike the
+//! collector, it needs memory.
+
+mod blocks;
+mod objects;
+
+use super::Parts;
+use crate::{
+    mutator::World,
+    platform::{Address, abort::abort},
+};
+use std::collections::HashSet;
+
+/// A description of the first thing found wrong.
+type Fault = String;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Moment {
+    Before,
+    After,
+}
+
+#[derive(Default)]
+pub(super) struct Verifier {
+    /// The young objects: those made since the last collection, and those that it left young.
+    young: HashSet<Address>,
+}
+
+impl Verifier {
+    pub(super) fn note_allocation(&mut self, payload: Address) {
+        self.young.insert(payload);
+    }
+
+    /// Aborts if the heap is corrupt.
+    pub(super) fn check(&mut self, world: &World<'_>, parts: &Parts, is_marking: bool, moment: Moment) {
+        let known = (moment == Moment::Before).then_some(&self.young);
+        self.young = blocks::check(&parts.spaces, is_marking)
+            .and_then(|()| objects::check(parts, world, known))
+            .unwrap_or_else(|fault| {
+                let moment = if moment == Moment::Before { "before" } else { "after" };
+                abort(format_args!("verify failed {moment} a collection: {fault}"))
+            });
+    }
+}
+
+/// Marks the heap again in one go, and aborts if marking in slices missed anything.
+pub(super) fn check_marks(world: &World<'_>) {
+    if let Err(fault) = objects::check_marks(world) {
+        abort(format_args!("verify failed at the end of a marking in slices: {fault}"));
+    }
+}

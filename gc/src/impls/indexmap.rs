@@ -1,0 +1,66 @@
+//! indexmap's collections. They lend their keys mutably, so a key can be a `Gc`, which hashes by
+//! value and therefore keeps its place when its target moves.
+
+use super::{rebind, trace_each, trace_element};
+use crate::{
+    impls::owned_bytes,
+    object::{PointerMap, Trace, Tracer, measured},
+};
+use indexmap::map::MutableKeys;
+use indexmap::set::MutableValues;
+use indexmap::{IndexMap, IndexSet};
+use std::{hash::BuildHasher, mem::needs_drop};
+
+/// The entries, each with its hash, and the table of their indices.
+fn storage<Entry>(capacity: usize) -> usize {
+    owned_bytes::buffer::<(usize, Entry)>(capacity).saturating_add(owned_bytes::hash_table::<usize>(capacity))
+}
+
+// SAFETY: every key and value is traced in place, without hashing, and the hasher holds no `Gc`.
+unsafe impl<K: Trace, V: Trace, S: BuildHasher + 'static> Trace for IndexMap<K, V, S> {
+    const POINTERS: PointerMap = PointerMap::TRACED;
+
+    #[inline]
+    fn trace(&mut self, tracer: &mut Tracer) {
+        if K::POINTERS.is_none() || !needs_drop::<K>() {
+            trace_each(self.iter_mut2().map(|(key, _)| key), tracer);
+            trace_each(self.values_mut(), tracer);
+        } else if !tracer.is_prefetching() {
+            // Such a key may wait in a backlog, and a second pass would borrow it again.
+            for (key, value) in self.iter_mut2() {
+                trace_element(key, tracer);
+                trace_element(value, tracer);
+            }
+        }
+    }
+
+    measured!(holding(K, V), |this, meter| {
+        storage::<(K, V)>(this.capacity())
+            .saturating_add(owned_bytes::elements(meter, this.len(), this.keys()))
+            .saturating_add(owned_bytes::by_index(meter, this.len(), |index| &this.as_slice()[index]))
+    });
+}
+
+// SAFETY: every element is traced in place, without hashing, and the hasher holds no `Gc`.
+unsafe impl<T: Trace, S: BuildHasher + 'static> Trace for IndexSet<T, S> {
+    const POINTERS: PointerMap = PointerMap::TRACED;
+
+    #[inline]
+    fn trace(&mut self, tracer: &mut Tracer) {
+        if T::POINTERS.is_none() || tracer.is_prefetching() {
+            return;
+        }
+        // Only this lends every element from one borrow. It moves and hashes nothing if all are kept.
+        self.retain2(|element| {
+            trace_element(element, tracer);
+            true
+        });
+    }
+
+    measured!(holding T, |this, meter| {
+        let elements = owned_bytes::by_index(meter, this.len(), |index| &this[index]);
+        storage::<T>(this.capacity()).saturating_add(elements)
+    });
+}
+
+rebind!(IndexMap<[K], [V]; S>, IndexSet<[T]; S>);

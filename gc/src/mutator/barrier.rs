@@ -1,0 +1,121 @@
+//! The card-marking write barrier, which lets a minor collection find every pointer from old to young.
+//!
+//! A cell runs it on its own address before each write. It dirties that address's card, and logs
+//! the card the first time. Only cards are logged, never the cell: by the next collection its enum
+//! variant, buffer or stack frame may be gone.
+//!
+//! # Writes from outside the heap
+//!
+//! A `GcMutex` can be written by a thread that is in no heap, or in another one. Such a thread has
+//! no `Gc` of this heap to store, as nothing that can hold one is `Send`. So the barrier acts only
+//! on cards that belong to the heap that its thread is in, and leaves all others armed.
+
+use super::Context;
+use crate::{
+    memory::{Block, CARD_BYTES, Card},
+    platform::{
+        Address, WORD,
+        copies::registry,
+        fallible::{Refused, TryPush},
+    },
+};
+use std::cell::{Cell, RefCell};
+
+/// Runs before `cell` is written, or lent for writing.
+#[inline(always)]
+pub(crate) fn before_write<T: ?Sized>(cell: &T) {
+    let address = Address::of(cell);
+    if size_of_val(cell) >= WORD && Card::is_armed(address) {
+        record(address);
+    }
+}
+
+/// Runs before `count` adjacent elements of an array in the heap are written. Dirtying the card
+/// that an element starts on has all of it scanned.
+#[inline(always)]
+pub(crate) fn before_writing_elements<T>(first: *const T, count: usize) {
+    let Some(last) = count.checked_sub(1) else { return };
+    let (mut address, last) = (Address::of(first), Address::of(first) + last * size_of::<T>());
+    loop {
+        if Card::is_armed(address) {
+            record(address);
+        }
+        address = address.align_down(CARD_BYTES) + CARD_BYTES;
+        if count == 1 || address > last {
+            break;
+        }
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn record(address: Address) {
+    record_here(address);
+    if registry::has_company() {
+        registry::record_elsewhere(address);
+    }
+}
+
+/// Lets other copies of the crate call [`record_here`].
+pub(super) fn offer_to_other_copies() {
+    extern "C" fn record_write(address: Address) {
+        record_here(address);
+    }
+    registry::offer_barrier(record_write);
+}
+
+/// Records a write for the heap that this thread has entered through this [copy](crate::platform::copies) of the crate.
+#[inline(always)]
+fn record_here(address: Address) {
+    let Some(card) = Card::find(address) else { return };
+    Context::with_current(|context| {
+        dirty(context, address);
+        if card.is_armed_off_heap() {
+            dirty_owners(context, card);
+        }
+    });
+}
+
+#[inline(never)]
+fn dirty_owners(context: &Context, card: Card) {
+    let owners = context.off_heap.lock().remove(card);
+    owners.for_each(|owner| dirty(context, owner));
+}
+
+#[inline(always)]
+fn dirty(context: &Context, address: Address) {
+    if let Some(card) = Card::find(address)
+        && card.is_clean()
+        && Block::find(address, context.heap).is_some()
+        && card.make_dirty()
+        && context.dirty_cards.cards.borrow_mut().try_push(card).is_err()
+    {
+        context.dirty_cards.has_overflowed.set(true);
+    }
+}
+
+/// The cards that one thread has dirtied since the last collection.
+#[derive(Default)]
+pub(crate) struct CardLog {
+    cards: RefCell<Vec<Card>>,
+    /// Whether there was no memory to log some.
+    has_overflowed: Cell<bool>,
+}
+
+impl CardLog {
+    /// Empties the log into `all`. An error means that cards are missing from that.
+    pub(crate) fn drain_into(&self, all: &mut Vec<Card>) -> Result<(), Refused> {
+        let (cards, has_overflowed) = (self.cards.take(), self.has_overflowed.take());
+        if all.is_empty() {
+            *all = cards
+        } else {
+            all.try_extend(cards)?
+        }
+        if has_overflowed { Err(Refused) } else { Ok(()) }
+    }
+
+    /// The cards, if it has them all.
+    pub(crate) fn to_vec(&self) -> Option<Vec<Card>> {
+        (!self.has_overflowed.get()).then(|| self.cards.borrow().clone())
+    }
+}

@@ -1,0 +1,22 @@
+//! The mutators' side of the collector: what each thread inside a heap has to itself, what it
+//! records between collections, and how it is stopped.
+//!
+//! A thread reaches its [`Context`] through its [`Attachment`], or from the [barrier] through one
+//! thread-local. The collector reaches all contexts through the stopped [`World`].
+
+mod attachment;
+pub(crate) mod barrier;
+mod context;
+mod destructor_log;
+mod off_heap;
+mod roots;
+pub(crate) mod safepoint;
+mod tlab;
+mod world;
+
+pub(crate) use attachment::Attachment;
+pub(crate) use context::Context;
+pub(crate) use destructor_log::DestructorLog;
+pub(crate) use off_heap::{OffHeapEntry, OffHeapSet};
+pub(crate) use roots::{RootRef, RootTable, Slot};
+pub(crate) use world::World;

@@ -1,0 +1,249 @@
+//! The safepoint handshake that stops the threads of a shared heap.
+//!
+//! Each thread has a place, which is in one of these states:
+//!
+//! ```text
+//!         arrive            poll, or stop while another leads
+//! Vacant <======> Running ------------------------------------> Waiting
+//!         leave    |   ^  <------------------------------------    ^
+//!                  |   |           the leader resumes              |
+//!         step_out v   | step_in                                   |
+//!                 Outside ------------ step_in during a stop ------'
+//! ```
+//!
+//! A thread that arrives during a stop waits too. The world is stopped once the leader's is the only
+//! running place. Resuming makes every waiting place run *before* its thread has woken, so each
+//! thread gets as far as its next safepoint between any two stops.
+//!
+//! Until the world has stopped, a thread that has been refused the lead more often may take it over.
+//! Otherwise one that wakes slowly, as when threads outnumber cores, could be refused for ever.
+
+use crate::platform::{
+    clock::Stopwatch,
+    sync::{AtomicBool, Condvar, Mutex, MutexGuard, spin_briefly},
+};
+use std::{
+    sync::{Arc, atomic::Ordering::Relaxed},
+    thread::{self, Thread},
+    time::Duration,
+};
+
+/// Work that a waiting thread can do for the leader.
+#[derive(Clone, Copy)]
+pub(crate) struct Task {
+    pub(crate) run: fn(u64),
+    pub(crate) argument: u64,
+}
+
+/// `C` is what each thread has to itself. Only arriving allocates.
+pub(crate) struct Handshake<C> {
+    state: Mutex<State<C>>,
+    /// Whether there is a leader, for safepoints to poll.
+    is_stopping: AtomicBool,
+    /// Whether every other thread has stopped. Only a hint, for the leader to spin on.
+    looks_stopped: AtomicBool,
+    /// The leader waits here.
+    thread_stopped: Condvar,
+    /// The others wait here.
+    resumed_or_task: Condvar,
+}
+
+struct State<C> {
+    places: Vec<Place>,
+    /// One for each place.
+    contexts: Arc<[C]>,
+    leader: Option<StopRequest>,
+    /// Runs from when the threads were first told to stop, whoever leads by now.
+    since_stopping: Stopwatch,
+    /// A task, and how many more threads it wants.
+    offer: Option<(Task, usize)>,
+}
+
+/// A thread's wish to stop the others.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct StopRequest {
+    pub(crate) ticket: Ticket,
+    /// How often the same wish has had to give way.
+    pub(crate) refusals: usize,
+}
+
+/// What the leader has once the others have stopped.
+pub(crate) struct Stop<C> {
+    pub(crate) contexts: Arc<[C]>,
+    /// How many threads are inside.
+    pub(crate) threads: usize,
+    /// How long they took to stop.
+    pub(crate) wait: Duration,
+}
+
+struct Place {
+    status: Status,
+    thread: Thread,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Status {
+    Vacant,
+    Running,
+    Waiting,
+    Outside,
+}
+
+/// Names a place, by its index.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Ticket(pub(crate) usize);
+
+/// Called once with each thread that a stop has waited this long for.
+pub(crate) type Watchdog<'a> = Option<(Duration, &'a dyn Fn(&Thread))>;
+
+impl<C: Clone> Handshake<C> {
+    pub(crate) fn new() -> Self {
+        let (places, contexts) = Default::default();
+        Self {
+            state: Mutex::new(State {
+                places,
+                contexts,
+                leader: None,
+                since_stopping: Stopwatch::start(),
+                offer: None,
+            }),
+            is_stopping: AtomicBool::new(false),
+            looks_stopped: AtomicBool::new(false),
+            thread_stopped: Condvar::new(),
+            resumed_or_task: Condvar::new(),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_stopping(&self) -> bool {
+        self.is_stopping.load(Relaxed)
+    }
+
+    /// Gives this thread a place, and returns once it may run.
+    pub(crate) fn arrive(&self, new_context: impl FnOnce() -> C) -> (Ticket, C) {
+        let mut state = self.state.lock();
+        let index = state.places.iter().position(|place| place.status == Status::Vacant).unwrap_or_else(|| {
+            state.contexts = state.contexts.iter().cloned().chain([new_context()]).collect();
+            state.places.push(Place { status: Status::Vacant, thread: thread::current() });
+            state.places.len() - 1
+        });
+        state.places[index].thread = thread::current();
+        let context = state.contexts[index].clone();
+        self.run_when_allowed(state, Ticket(index));
+        (Ticket(index), context)
+    }
+
+    pub(crate) fn leave(&self, ticket: Ticket) {
+        self.set_status(&mut self.state.lock(), ticket, Status::Vacant);
+    }
+
+    /// Keeps the place, but lets the world stop without this thread.
+    pub(crate) fn step_out(&self, ticket: Ticket) {
+        self.set_status(&mut self.state.lock(), ticket, Status::Outside);
+    }
+
+    /// Returns once this thread may run, and says whether it had to wait for a stop to end. For a
+    /// running thread, this is a safepoint.
+    pub(crate) fn step_in(&self, ticket: Ticket) -> bool {
+        self.run_when_allowed(self.state.lock(), ticket)
+    }
+
+    /// Stops every other thread. If another thread leads instead, it waits until that one resumes, and returns `None`.
+    pub(crate) fn stop(&self, request: StopRequest, watchdog: Watchdog<'_>) -> Option<Stop<C>> {
+        let (mut state, ticket) = (self.state.lock(), request.ticket);
+        if state.leader.is_some_and(|leader| leader.refusals >= request.refusals) {
+            self.run_when_allowed(state, ticket);
+            return None;
+        }
+        // A leader that is replaced has not begun its pause, since this thread is running.
+        match state.leader.replace(request) {
+            Some(_) => self.thread_stopped.notify_all(),
+            None => state.since_stopping = Stopwatch::start(),
+        }
+        self.is_stopping.store(true, Relaxed);
+        self.looks_stopped.store(state.count(Status::Running) == 1, Relaxed);
+        drop(state);
+        spin_briefly(|| self.looks_stopped.load(Relaxed));
+
+        let mut state = self.state.lock();
+        let must_wait = |state: &mut State<C>| state.leader == Some(request) && state.count(Status::Running) > 1;
+        if let Some((patience, warn)) = watchdog {
+            state = self.thread_stopped.wait_while_for(state, patience, must_wait);
+            for index in (0..state.places.len()).filter(|&index| Ticket(index) != ticket) {
+                if state.leader == Some(request) && state.places[index].status == Status::Running {
+                    let late = state.places[index].thread.clone();
+                    drop(state);
+                    warn(&late);
+                    state = self.state.lock();
+                }
+            }
+        }
+        let state = self.thread_stopped.wait_while(state, must_wait);
+        if state.leader != Some(request) {
+            self.run_when_allowed(state, ticket);
+            return None;
+        }
+        let (contexts, wait) = (Arc::clone(&state.contexts), state.since_stopping.elapsed());
+        Some(Stop { contexts, threads: 1 + state.count(Status::Waiting), wait })
+    }
+
+    /// For the leader: offers `task` to at most `wanted` waiting threads, and returns to how many.
+    pub(crate) fn offer(&self, task: Task, wanted: usize) -> usize {
+        let mut state = self.state.lock();
+        let count = wanted.min(state.count(Status::Waiting));
+        state.offer = (count > 0).then_some((task, count));
+        self.resumed_or_task.notify_all();
+        count
+    }
+
+    /// For the leader: ends the stop.
+    pub(crate) fn resume(&self) {
+        let mut state = self.state.lock();
+        (state.leader, state.offer) = (None, None);
+        let waiting = state.places.iter_mut().filter(|place| place.status == Status::Waiting);
+        waiting.for_each(|place| place.status = Status::Running);
+        self.is_stopping.store(false, Relaxed);
+        drop(state);
+        self.resumed_or_task.notify_all();
+    }
+
+    /// All the contexts, and whether some thread is still running in one.
+    pub(crate) fn contexts(&self) -> (Arc<[C]>, bool) {
+        let state = self.state.lock();
+        (Arc::clone(&state.contexts), state.count(Status::Running) > 0)
+    }
+
+    fn set_status(&self, state: &mut State<C>, Ticket(index): Ticket, status: Status) {
+        state.places[index].status = status;
+        if state.leader.is_some() && state.count(Status::Running) == 1 {
+            self.looks_stopped.store(true, Relaxed);
+            self.thread_stopped.notify_one();
+        }
+    }
+
+    fn run_when_allowed<'a>(&'a self, mut state: MutexGuard<'a, State<C>>, ticket: Ticket) -> bool {
+        if state.leader.is_none() {
+            state.places[ticket.0].status = Status::Running;
+            return false;
+        }
+        self.set_status(&mut state, ticket, Status::Waiting);
+        drop(state);
+        spin_briefly(|| !self.is_stopping());
+
+        let is_waiting = |state: &State<C>| state.places[ticket.0].status == Status::Waiting;
+        loop {
+            let is_idle = |state: &mut State<C>| is_waiting(state) && state.offer.is_none();
+            let mut state = self.resumed_or_task.wait_while(self.state.lock(), is_idle);
+            let Some((task, wanted)) = state.offer.filter(|_| is_waiting(&state)) else { return true };
+            state.offer = (wanted > 1).then(|| (task, wanted - 1));
+            drop(state);
+            (task.run)(task.argument);
+        }
+    }
+}
+
+impl<C> State<C> {
+    fn count(&self, status: Status) -> usize {
+        self.places.iter().filter(|place| place.status == status).count()
+    }
+}

@@ -1,0 +1,78 @@
+//! A heap whose threads are all stopped.
+
+use super::{Context, DestructorLog, RootRef, RootTable, barrier::CardLog, safepoint::Task, tlab};
+use std::sync::Arc;
+
+/// Proof that no mutator of a heap is running, so that no `Gc` and no reference into the heap or
+/// into a root exists. Whatever reads or moves objects on the collector's behalf needs it. It cannot
+/// be shared with another thread, so whoever has it knows that no other worker is running either,
+/// unless it has started them.
+pub(crate) struct World<'a> {
+    contexts: &'a [Arc<Context>],
+    threads: usize,
+    recruit: &'a dyn Fn(Task, usize) -> usize,
+}
+
+impl<'a> World<'a> {
+    /// `recruit` offers a task to at most so many of the stopped threads, and returns to how many.
+    ///
+    /// # Safety
+    /// These are all of the heap's contexts that have been used. Each one's TLAB is parked, and its
+    /// thread, if it has one, stays at a safepoint for `'a`.
+    pub(crate) unsafe fn stopped(
+        contexts: &'a [Arc<Context>],
+        threads: usize,
+        recruit: &'a dyn Fn(Task, usize) -> usize,
+    ) -> Self {
+        Self { contexts, threads, recruit }
+    }
+
+    /// How many threads are inside the heap.
+    pub(crate) fn threads(&self) -> usize {
+        self.threads
+    }
+
+    /// Offers `task` to at most `wanted` of the stopped threads, and returns to how many.
+    pub(crate) fn recruit(&self, task: Task, wanted: usize) -> usize {
+        (self.recruit)(task, wanted)
+    }
+
+    /// Takes every thread's TLAB away, and returns their unused bytes.
+    pub(crate) fn retire_tlabs(&self) -> usize {
+        self.contexts.iter().map(|context| tlab::buffer_at(context.parked_cursor.take()).room()).sum()
+    }
+
+    pub(crate) fn card_logs(&self) -> impl Iterator<Item = &CardLog> {
+        self.contexts.iter().map(|context| &context.dirty_cards)
+    }
+
+    pub(crate) fn destructor_logs(&self) -> impl Iterator<Item = &DestructorLog> {
+        self.contexts.iter().map(|context| &context.destructors)
+    }
+
+    /// Passes each listed root to `scan`, which says whether it stays listed.
+    pub(crate) fn scan_listed_roots(&self, mut scan: impl FnMut(&RootRef) -> bool) {
+        // SAFETY: the world is stopped.
+        self.root_tables().for_each(|table| unsafe { table.scan_listed(&mut scan) });
+    }
+
+    /// Passes every root to `scan`.
+    pub(crate) fn scan_all_roots(&self, mut scan: impl FnMut(&RootRef)) {
+        // SAFETY: the world is stopped.
+        self.root_tables().for_each(|table| unsafe { table.scan_all(&mut scan) });
+    }
+
+    /// Frees the pages that a burst of roots left empty.
+    pub(crate) fn shrink_root_tables(&self) {
+        self.root_tables().for_each(RootTable::shrink);
+    }
+
+    /// Lets the roots that are left keep their contexts alive, for a heap that is being dropped.
+    pub(crate) fn orphan_roots(self) {
+        self.contexts.iter().for_each(RootTable::orphan);
+    }
+
+    fn root_tables(&self) -> impl Iterator<Item = &RootTable> {
+        self.contexts.iter().map(|context| &context.roots)
+    }
+}

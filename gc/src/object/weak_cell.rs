@@ -1,0 +1,196 @@
+//! The one kind of weak reference that the collector knows. Every weak structure is built of these.
+
+use super::{Object, Tracer, Visitor};
+use crate::platform::Address;
+use std::{
+    cell::Cell,
+    iter,
+    ops::Deref,
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
+};
+
+/// What happens to a weak cell whose key nothing else reaches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// It is cleared, before anything is revived for finalization.
+    Weak,
+    /// It is cleared, after finalization. It keeps its value only while its key is reached.
+    Ephemeron,
+    /// Its key is revived, and it becomes strong. It always keeps its value.
+    Finalizer,
+    /// Its key is revived, and reported with its strongly connected component.
+    Bridge,
+}
+
+/// A reference to a `key` that does not keep it.
+///
+/// Only the collector, or the holder of the lock of the table that it is in, changes it.
+pub(crate) struct WeakCell {
+    /// `None` once it is cleared.
+    key: Cell<Option<Object>>,
+    value: Cell<Option<Object>>,
+    /// An object that holds the [`ReferenceQueue`] of its table.
+    queue: Cell<Option<Object>>,
+    /// In a [`DiscoveredList`], the next cell, or this one if it is the last.
+    discovered: Cell<Option<Object>>,
+    /// Where its table files it.
+    pub(crate) hash: u64,
+    /// For a bridge's cell, one more than the component that the last major collection put it in, or zero.
+    pub(crate) component: Cell<u32>,
+    pub(crate) role: Role,
+    /// Makes it keep its key after all.
+    is_strong: AtomicBool,
+}
+
+// SAFETY: no two threads change a cell at once, and none reads one that another is changing. See the type.
+unsafe impl Sync for WeakCell {}
+
+impl WeakCell {
+    /// # Safety
+    /// `queue` is an object whose payload is a [`ReferenceQueue`].
+    pub(crate) unsafe fn new(role: Role, key: Object, value: Option<Object>, queue: Option<Object>, hash: u64) -> Self {
+        let [key, value, queue, discovered] = [Some(key), value, queue, None].map(Cell::new);
+        Self { key, value, queue, discovered, hash, component: Cell::new(0), role, is_strong: AtomicBool::new(false) }
+    }
+
+    #[inline]
+    pub(crate) fn key(&self) -> Option<Object> {
+        self.key.get()
+    }
+
+    #[inline]
+    pub(crate) fn value(&self) -> Option<Object> {
+        self.value.get()
+    }
+
+    /// Tells the cells of different tables apart.
+    pub(crate) fn table(&self) -> Option<Object> {
+        self.queue.get()
+    }
+
+    pub(crate) fn is_strong(&self) -> bool {
+        self.is_strong.load(Relaxed)
+    }
+
+    /// It needs no barrier: an old cell stays remembered while its key is young, weak or not.
+    pub(crate) fn set_strong(&self, is_strong: bool) {
+        self.is_strong.store(is_strong, Relaxed);
+    }
+
+    pub(crate) fn clear(&self) {
+        self.key.set(None);
+        self.value.set(None);
+    }
+
+    /// # Safety
+    /// The cell starts the payload of an object.
+    pub(crate) unsafe fn trace(&mut self, tracer: &mut Tracer) {
+        let visitor = tracer.visitor();
+        self.queue.set(self.queue.get().map(|queue| visitor.visit(queue)));
+        if self.role == Role::Finalizer {
+            self.value.set(self.value.get().map(|value| visitor.visit(value)));
+        }
+        if self.key.get().is_some() {
+            visitor.visit_weak(WeakRef(self));
+        }
+    }
+}
+
+/// A weak cell that a pass has come to. It starts the payload of an object, its holder.
+#[derive(Clone, Copy)]
+pub(crate) struct WeakRef<'a>(&'a WeakCell);
+
+impl Deref for WeakRef<'_> {
+    type Target = WeakCell;
+
+    fn deref(&self) -> &WeakCell {
+        self.0
+    }
+}
+
+impl WeakRef<'_> {
+    pub(crate) fn holder(self) -> Object {
+        // SAFETY: that is the contract of `WeakCell::trace`, where every such reference comes from.
+        unsafe { Object::at(Address::of(self.0)) }
+    }
+
+    /// Visits the key, and the value that depends on it.
+    pub(crate) fn keep(self, visitor: &mut (impl Visitor + ?Sized)) {
+        self.key.set(self.key.get().map(|key| visitor.visit(key)));
+        if self.role == Role::Ephemeron {
+            self.value.set(self.value.get().map(|value| visitor.visit(value)));
+        }
+    }
+
+    /// Passes `body` the queue of the cell's table, if it has one.
+    ///
+    /// # Safety
+    /// The world is stopped, no other worker is running, and `body` does not call this again.
+    pub(crate) unsafe fn with_queue(self, body: impl FnOnce(&mut ReferenceQueue)) {
+        if let Some(queue) = self.queue.get() {
+            // SAFETY: `new` was promised such an object, and by the contract nothing else is using it.
+            body(unsafe { &mut *queue.address().as_ptr() });
+        }
+    }
+}
+
+/// Weak cells that wait for reference processing. It is linked through them, so adding to it cannot
+/// fail. A pass lists only holders that stay where they are until it has emptied its lists.
+#[derive(Default)]
+pub(crate) struct DiscoveredList(Option<Object>);
+
+impl DiscoveredList {
+    /// Returns the cell of a listed holder, and the next holder.
+    fn open<'a>(holder: Object) -> (WeakRef<'a>, Option<Object>) {
+        // SAFETY: a holder starts with its cell, and stays in place while it is listed.
+        let cell = WeakRef(unsafe { &*holder.address().as_ptr() });
+        (cell, cell.discovered.get().filter(|&next| next != holder))
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_none()
+    }
+
+    /// Adds `cell`, unless it is in a list already, as it can be when a block is rescanned.
+    pub(crate) fn push(&mut self, cell: WeakRef<'_>) {
+        if cell.discovered.get().is_none() {
+            cell.discovered.set(self.0.replace(cell.holder()).or(Some(cell.holder())));
+        }
+    }
+
+    /// The cell is good for as long as its holder is, as an [`Object`] would be.
+    pub(crate) fn pop<'a>(&mut self) -> Option<WeakRef<'a>> {
+        let (cell, next) = Self::open(self.0?);
+        cell.discovered.set(None);
+        next.inspect(|next| next.prefetch());
+        self.0 = next;
+        Some(cell)
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = WeakRef<'_>> {
+        iter::successors(self.0.map(Self::open), |&(_, next)| next.map(Self::open)).map(|(cell, _)| cell)
+    }
+
+    /// Moves all of `other` here.
+    pub(crate) fn append(&mut self, other: &mut Self) {
+        iter::from_fn(|| other.pop()).for_each(|cell| self.push(cell));
+    }
+
+    pub(crate) fn clear(&mut self) {
+        while self.pop().is_some() {}
+    }
+}
+
+/// What the collector has to tell a table about its cells. It holds no pointers, so that writing
+/// to it needs no barrier.
+#[derive(Default)]
+pub(crate) struct ReferenceQueue {
+    /// How many cells it has cleared.
+    pub(crate) cleared: usize,
+    /// The hashes of the finalizers that it has fired.
+    pub(crate) fired: Vec<u64>,
+    /// How many of those, at the end, the running collection has yet to put in order.
+    pub(crate) unsorted: usize,
+    /// For each component that a bridge is yet to hear of, the components that it points to.
+    pub(crate) components: Vec<Vec<usize>>,
+}

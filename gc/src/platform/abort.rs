@@ -1,0 +1,42 @@
+//! Messages on standard error, and ending the process. None of it allocates.
+
+use std::{
+    fmt,
+    io::{self, Cursor, Write},
+    mem, process,
+};
+
+/// Ends the process with a message, when going on could corrupt memory.
+pub(crate) fn abort(why: fmt::Arguments<'_>) -> ! {
+    warn(why);
+    process::abort()
+}
+
+/// Writes one line on standard error. Unlike `eprintln!`, it cannot panic, and a test harness does not hold it back.
+pub(crate) fn warn(message: fmt::Arguments<'_>) {
+    let write = |out: &mut dyn Write| writeln!(out, "tenure: {message}");
+    // One write keeps the line whole among those of other processes.
+    let mut line = Cursor::new([0; 512]);
+    let _ = match write(&mut line) {
+        Ok(()) => io::stderr().write_all(&line.get_ref()[..line.position() as usize]),
+        Err(_too_long) => write(&mut io::stderr().lock()),
+    };
+}
+
+/// Aborts if it is dropped, which only unwinding does.
+pub(crate) struct NoUnwind;
+
+impl NoUnwind {
+    pub(crate) fn during<R>(body: impl FnOnce() -> R) -> R {
+        let guard = Self;
+        let result = body();
+        mem::forget(guard);
+        result
+    }
+}
+
+impl Drop for NoUnwind {
+    fn drop(&mut self) {
+        abort(format_args!("panic while tracing: the heap is half collected, so the process must end"));
+    }
+}

@@ -1,0 +1,28 @@
+//! Pages from the operating system.
+//!
+//! Each platform has the same functions:
+//!
+//! - `map(bytes)` gives zeroed memory with exposed provenance, or `None` if it is refused. Its size
+//!   and its address are multiples of [`MAX_PAGE_BYTES`].
+//! - `unmap(start, bytes)` undoes one whole `map`.
+//! - `discard(start, bytes)` gives pages back but keeps their addresses. Their content is then
+//!   undefined, and they must be passed to `reclaim` before they are used again.
+//! - `discard_zeroes(start, bytes)` may give back pages that hold only zeroes. They stay usable, and zero.
+//! - `reclaim(start, bytes)` returns false if it is refused.
+//! - `use_huge_pages(start, bytes, wanted)` is a hint.
+//!
+//! No range is empty or spans two mappings, even if they touch. Windows would refuse that.
+
+// Emscripten and Miri refuse to unmap a part of a mapping, which `unix.rs` does to align one.
+#[cfg_attr(all(unix, not(any(miri, target_os = "emscripten"))), path = "unix.rs")]
+#[cfg_attr(all(windows, not(miri)), path = "windows.rs")]
+#[cfg_attr(any(miri, target_os = "emscripten", not(any(unix, windows))), path = "portable.rs")]
+mod system;
+
+pub(crate) use system::{discard, discard_zeroes, map, reclaim, unmap, use_huge_pages};
+
+/// A multiple of the page size of every supported system: that is 4, 16 or 64 KiB.
+pub(crate) const MAX_PAGE_BYTES: usize = 64 << 10;
+
+/// The size of a huge page, where pages have 4 KiB.
+pub(crate) const HUGE_PAGE_BYTES: usize = 2 << 20;

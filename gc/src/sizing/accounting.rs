@@ -1,0 +1,168 @@
+//! The bytes that a heap's objects take and own, by generation.
+
+use super::{Marked, MinorSummary};
+use crate::platform::WORD;
+use std::{mem, ops::Add};
+
+/// Some objects' bytes in the heap, and what they own outside it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Size {
+    pub(crate) objects: usize,
+    pub(crate) owned: usize,
+}
+
+impl Size {
+    pub(super) fn total(self) -> usize {
+        self.objects.saturating_add(self.owned)
+    }
+}
+
+impl Add for Size {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { objects: self.objects + other.objects, owned: self.owned.saturating_add(other.owned) }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Accounting {
+    /// Blocks and outside memory taken since the last collection.
+    allocated: usize,
+    /// The same since the last marking ended, up to the last collection.
+    allocated_since_marking: u64,
+    /// The objects that have survived once, and what all young ones own.
+    young: Size,
+    /// What the last marking traced.
+    traced: Marked,
+    /// What was promoted while that went on. It counts as alive, though much of it may be dead.
+    untraced: Size,
+    /// What has been promoted since, and growth that was reported.
+    gained: Size,
+    /// The part of that since a new marking started.
+    gained_while_marking: Size,
+    /// The rest of the blocks that have been promoted in place since, or nearly empty ones could pile up unnoticed.
+    slack: usize,
+    /// The external memory that outlived the last collection.
+    external: usize,
+    /// All that has ever been added to the old generation's total. It wraps.
+    ever_gained: usize,
+}
+
+impl Accounting {
+    /// Counts memory that a minor collection may free.
+    pub(super) fn charge(&mut self, bytes: usize) {
+        self.allocated = self.allocated.saturating_add(bytes);
+    }
+
+    /// Counts memory that new objects own.
+    pub(super) fn charge_owned(&mut self, bytes: usize) {
+        self.charge(bytes);
+        self.young.owned = self.young.owned.saturating_add(bytes);
+    }
+
+    /// Counts memory that objects of any age have come to own, until a marking measures them.
+    pub(super) fn charge_growth(&mut self, bytes: usize) {
+        self.charge(bytes);
+        self.gain(Size { objects: 0, owned: bytes });
+    }
+
+    fn gain(&mut self, size: Size) {
+        self.gained = self.gained + size;
+        self.gained_while_marking = self.gained_while_marking + size;
+        self.ever_gained = self.ever_gained.wrapping_add(size.total());
+    }
+
+    /// Returns what had been allocated for it.
+    pub(super) fn note_minor(&mut self, minor: &MinorSummary) -> usize {
+        self.young = Size { objects: minor.survived.aged, owned: minor.owned_by_aged };
+        self.gain(Size { objects: minor.survived.made_old(), owned: minor.owned_by_promoted });
+        let slack = minor.blocks_in_place.saturating_sub(minor.survived.in_place);
+        self.slack += slack;
+        self.ever_gained = self.ever_gained.wrapping_add(slack);
+        self.allocated_since_marking = self.allocated_since_marking.saturating_add(self.allocated as u64);
+        mem::take(&mut self.allocated)
+    }
+
+    pub(super) fn note_marking_started(&mut self) {
+        self.gained_while_marking = Size::default();
+    }
+
+    pub(super) fn note_marked(&mut self, marked: Marked) {
+        (self.traced, self.untraced) = (marked, self.gained_while_marking);
+        (self.gained, self.slack, self.allocated_since_marking) = Default::default();
+    }
+
+    /// Notes the external memory that outlived a collection.
+    pub(super) fn note_external(&mut self, bytes: usize) {
+        self.ever_gained = self.ever_gained.wrapping_add(bytes.saturating_sub(self.external));
+        self.external = bytes;
+    }
+
+    pub(super) fn allocated(&self) -> usize {
+        self.allocated
+    }
+
+    pub(super) fn allocated_since_marking(&self) -> u64 {
+        self.allocated_since_marking
+    }
+
+    pub(super) fn ever_gained(&self) -> usize {
+        self.ever_gained
+    }
+
+    pub(crate) fn young(&self) -> Size {
+        self.young
+    }
+
+    /// What the last marking traced, with the external memory that is left.
+    pub(super) fn traced_total(&self) -> usize {
+        self.traced().total().saturating_add(self.external)
+    }
+
+    fn traced(&self) -> Size {
+        Size { objects: self.traced.bytes, owned: self.traced.owned }
+    }
+
+    pub(super) fn untraced(&self) -> Size {
+        self.untraced
+    }
+
+    /// What the last marking left.
+    pub(crate) fn found_alive(&self) -> Size {
+        self.traced() + self.untraced
+    }
+
+    /// The old objects that no marking has found dead.
+    pub(crate) fn old(&self) -> Size {
+        self.found_alive() + self.gained
+    }
+
+    /// All that only a major cycle can free, apart from external memory.
+    pub(super) fn old_total(&self) -> usize {
+        self.old().total().saturating_add(self.slack)
+    }
+
+    pub(super) fn external(&self) -> usize {
+        self.external
+    }
+
+    /// The most bytes that the marking under way can have to trace.
+    pub(super) fn bytes_to_trace(&self) -> usize {
+        self.old().objects - self.gained_while_marking.objects
+    }
+
+    pub(crate) fn owned(&self) -> usize {
+        self.young.owned.saturating_add(self.old().owned)
+    }
+
+    /// What the large objects owned at the last marking.
+    pub(crate) fn owned_by_large(&self) -> usize {
+        self.traced.owned_by_large
+    }
+
+    /// The mean size of the small objects that the last marking traced.
+    pub(super) fn mean_object_bytes(&self, large_objects: usize) -> usize {
+        (self.traced.bytes.saturating_sub(large_objects) / self.traced.objects.max(1)).max(2 * WORD)
+    }
+}

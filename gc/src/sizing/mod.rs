@@ -1,0 +1,40 @@
+//! When to collect, how much, and what to give back.
+//!
+//! This layer is pure. It touches no object and reads no clock: charges, [`Readings`] and the
+//! summaries of pauses go in, and [`Request`]s and plans come out. So its tests replay made-up histories.
+//!
+//! | Part | Decides |
+//! |---|---|
+//! | [`accounting`] | Nothing. It has the only counts of the bytes that objects take and own. |
+//! | [`nursery`] | How much the program may allocate between pauses. |
+//! | [`trigger`] | When the old generation has grown enough for a major cycle. |
+//! | [`limit`] | How much room `max_heap` leaves. |
+//! | [`pacer`] | How much work fits in a pause, and how often slices must come. |
+//! | [`compaction`] | When holes are worth closing, and with how much spare memory. |
+//! | [`scavenger`] | How much free memory goes back to the system. |
+//!
+//! The [`Sizer`] asks each of them, and weighs their answers.
+
+#![forbid(unsafe_code)]
+
+mod accounting;
+mod compaction;
+mod limit;
+mod nursery;
+mod out_of_memory;
+mod pacer;
+mod request;
+mod scavenger;
+mod sizer;
+mod summary;
+#[cfg(test)]
+mod tests;
+mod trigger;
+
+use accounting::Accounting;
+pub(crate) use compaction::{CollectionSetPlan, CompactionPlan, Goal};
+pub use out_of_memory::OutOfMemory;
+pub use request::{CollectionCause, CollectionKind};
+pub(crate) use request::{PauseKind, Request};
+pub(crate) use sizer::{MinorPlan, Sizer};
+pub(crate) use summary::{CycleSummary, Ending, Marked, MinorSummary, Progress, Readings, Survived};

@@ -1,0 +1,138 @@
+//! What a pause is to do, and why.
+
+use super::Goal;
+use std::{fmt, time::Duration};
+
+/// The work of one pause. Each starts with a minor collection.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum PauseKind {
+    Minor,
+    /// As much of the major cycle as fits in about this time.
+    Slice(Duration),
+    /// All that is left of the major cycle.
+    Finish,
+    /// A whole major cycle, in place of any that is under way, so that it leaves no garbage. With a
+    /// goal, a compaction follows whatever the options say.
+    Full(Option<Goal>),
+    /// It is a pause of its own, as the destructors of the dead must run before their room is filled.
+    Compact(Goal),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Request {
+    pub(crate) kind: PauseKind,
+    pub(crate) cause: CollectionCause,
+}
+
+impl PauseKind {
+    pub(crate) fn because(self, cause: CollectionCause) -> Request {
+        Request { kind: self, cause }
+    }
+}
+
+impl From<PauseKind> for CollectionKind {
+    fn from(kind: PauseKind) -> Self {
+        match kind {
+            PauseKind::Minor => Self::Minor,
+            PauseKind::Slice(_) => Self::Slice,
+            PauseKind::Finish | PauseKind::Full(_) => Self::Major,
+            PauseKind::Compact(_) => Self::Compaction,
+        }
+    }
+}
+
+/// What a pause did.
+///
+/// ```
+/// # use tenure::*;
+/// # Heap::new().enter(|mc| {
+/// mc.compact(); // two pauses
+/// let count = |kind| mc.stats().count(kind, CollectionCause::Requested);
+/// assert_eq!([CollectionKind::Minor, CollectionKind::Major, CollectionKind::Compaction].map(count), [0, 1, 1]);
+/// # });
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum CollectionKind {
+    /// It collected the young objects.
+    Minor,
+    /// It collected the whole heap.
+    Major,
+    /// It packed the old objects together.
+    Compaction,
+    /// It collected the young objects, and did a part of an incremental collection of the old ones.
+    Slice,
+}
+
+/// Why a pause happened.
+///
+/// ```
+/// # use tenure::*;
+/// # Heap::builder().ignore_env().build().unwrap().enter(|mc| {
+/// while !mc.wants_safepoint() {
+///     mc.alloc([0u8; 1024]);
+/// }
+/// mc.safepoint();
+/// assert_eq!(mc.stats().count(CollectionKind::Minor, CollectionCause::Allocation), 1);
+/// # });
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum CollectionCause {
+    /// The program had allocated a nursery's worth.
+    Allocation,
+    /// The old generation had grown by its factor, or had not been collected for very long.
+    OldGrowth,
+    /// The old generation had many holes, or compaction is set to `always`.
+    Fragmentation,
+    /// The program had promoted so much during an incremental collection that it was finished in one pause.
+    Outrun,
+    /// The heap was near its limit.
+    Limit,
+    /// An allocation or a reservation had found no room.
+    OutOfMemory,
+    /// The program called for it.
+    Requested,
+    /// The program had time to spare: [`Mutator::collect_for`](crate::Mutator::collect_for).
+    Idle,
+    /// The `stress` option.
+    Stress,
+}
+
+impl CollectionKind {
+    pub(crate) const ALL: [Self; 4] = [Self::Minor, Self::Major, Self::Compaction, Self::Slice];
+}
+
+impl CollectionCause {
+    pub(crate) const ALL: [Self; 9] = {
+        use CollectionCause::*;
+        [Allocation, OldGrowth, Fragmentation, Outrun, Limit, OutOfMemory, Requested, Idle, Stress]
+    };
+}
+
+impl fmt::Display for CollectionKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Minor => "minor",
+            Self::Major => "major",
+            Self::Compaction => "compaction",
+            Self::Slice => "slice",
+        })
+    }
+}
+
+impl fmt::Display for CollectionCause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Allocation => "allocation",
+            Self::OldGrowth => "old growth",
+            Self::Fragmentation => "fragmentation",
+            Self::Outrun => "outrun",
+            Self::Idle => "idle",
+            Self::Limit => "limit",
+            Self::OutOfMemory => "out of memory",
+            Self::Requested => "requested",
+            Self::Stress => "stress",
+        })
+    }
+}

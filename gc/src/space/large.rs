@@ -1,0 +1,136 @@
+//! Objects that have blocks of their own, and never move.
+
+use super::{poison, vacated::Vacated};
+use crate::{
+    memory::{Allowance, BLOCK_BYTES, Bitmap, Block, BlockKind, BlockStore, Card, Extent, list::BlockList},
+    object::{Object, Scan, Shape},
+    platform::Address,
+};
+
+/// Each list has the first block of each object.
+#[derive(Default)]
+pub(crate) struct LargeSpace {
+    young: BlockList,
+    old: BlockList,
+    /// Taken from `old` by a marking, until they are swept.
+    dead: BlockList,
+    /// The bytes of the old objects, without the slack in their blocks.
+    old_object_bytes: usize,
+    allocated_bytes: u64,
+}
+
+fn object_in(first: Block) -> Object {
+    first.large_object().expect("the list has the blocks of large objects")
+}
+
+fn object_bytes(object: Object) -> usize {
+    object.bytes(object.header())
+}
+
+/// Makes every card of an object clean or dirty. A write to one without pointers is of no interest,
+/// so its cards are never clean.
+fn reset_cards(first: Block, clean: bool) {
+    if object_in(first).info().scan != Scan::Never {
+        Extent::starting_with(first).blocks().for_each(|block| Card::reset_all(block, clean));
+    }
+}
+
+fn vacate(first: Block, vacated: &mut Vacated) {
+    let extent = Extent::starting_with(first);
+    extent.blocks().for_each(Block::clear_large_object);
+    vacated.add(extent);
+}
+
+impl LargeSpace {
+    /// The bytes of the blocks that a large object takes.
+    pub(crate) fn bytes_for(shape: Shape) -> usize {
+        shape.padded_bytes().next_multiple_of(BLOCK_BYTES)
+    }
+
+    pub(crate) fn old_object_bytes(&self) -> usize {
+        self.old_object_bytes
+    }
+
+    /// The bytes of all the objects ever made here.
+    pub(crate) fn allocated_bytes(&self) -> u64 {
+        self.allocated_bytes
+    }
+
+    pub(crate) fn old_objects(&self) -> impl Iterator<Item = Object> {
+        self.old.iter().map(object_in)
+    }
+
+    pub(crate) fn young_blocks(&self) -> impl Iterator<Item = Block> {
+        self.young.iter().map(Extent::starting_with).flat_map(Extent::blocks)
+    }
+
+    /// Those of the old objects, and of the dead ones that are not swept yet.
+    pub(crate) fn old_blocks(&self) -> impl Iterator<Item = Block> {
+        self.old.iter().chain(self.dead.iter()).map(Extent::starting_with).flat_map(Extent::blocks)
+    }
+
+    /// Makes every old object's cards clean.
+    pub(crate) fn clean_cards(&self) {
+        self.old.iter().for_each(|first| reset_cards(first, true));
+    }
+
+    /// Returns the payload address of a new object.
+    ///
+    /// # Safety
+    /// The caller writes the object's header before the next collection.
+    pub(crate) unsafe fn allocate(
+        &mut self,
+        shape: Shape,
+        store: &mut BlockStore,
+        allowance: &mut Allowance,
+    ) -> Option<Address> {
+        let extent = store.take_extent(Self::bytes_for(shape), BlockKind::InPlace, allowance)?;
+        let payload = shape.place(extent.start());
+        poison::lift(payload, shape);
+        // SAFETY: only collections read it, by when it is an object, and `vacate` clears it.
+        extent.blocks().for_each(|block| unsafe { block.set_large_object(payload) });
+        self.young.push(extent.first());
+        self.allocated_bytes += shape.bytes() as u64;
+        Some(payload)
+    }
+
+    /// Promotes the young objects that a minor collection reached, and returns the bytes of their blocks.
+    pub(super) fn retire_young(&mut self, vacated: &mut Vacated) -> usize {
+        let mut promoted_bytes = 0;
+        for first in self.young.drain() {
+            if !Bitmap::Starts.contains(object_in(first)) {
+                vacate(first, vacated);
+                continue;
+            }
+            let extent = Extent::starting_with(first);
+            extent.blocks().for_each(|block| block.set_kind(BlockKind::Old));
+            reset_cards(first, true);
+            self.old.push(first);
+            self.old_object_bytes += object_bytes(object_in(first));
+            promoted_bytes += extent.bytes();
+        }
+        promoted_bytes
+    }
+
+    pub(super) fn start_sweeping(&mut self) {
+        let is_dead = |first| !Bitmap::Marks.contains(object_in(first));
+        self.old.extract(is_dead, |first| {
+            Bitmap::Starts.remove(object_in(first));
+            self.old_object_bytes -= object_bytes(object_in(first));
+            self.dead.push(first);
+        });
+        self.clear_marks();
+    }
+
+    /// Returns false if there was nothing to sweep.
+    pub(super) fn sweep_one(&mut self, vacated: &mut Vacated) -> bool {
+        let Some(first) = self.dead.pop() else { return false };
+        reset_cards(first, false);
+        vacate(first, vacated);
+        true
+    }
+
+    pub(super) fn clear_marks(&self) {
+        self.old_objects().for_each(|object| Bitmap::Marks.remove(object));
+    }
+}

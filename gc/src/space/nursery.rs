@@ -1,0 +1,92 @@
+//! The young generation's small objects: eden, where they are made, and the blocks of those that have survived once.
+
+use super::{Bump, OldSpace, vacated::Vacated};
+use crate::{
+    memory::{Allowance, BLOCK_BYTES, Bitmap, Block, BlockKind, BlockStore, list::BlockList},
+    object::{Flags, Shape},
+    platform::Address,
+};
+use std::mem;
+
+#[derive(Default)]
+pub(crate) struct Nursery {
+    eden: BlockList,
+    aged: BlockList,
+    /// Filled during a collection, to become `aged`.
+    survivors: BlockList,
+    /// Where objects that never move are made.
+    pinned: Bump,
+    /// All that it has ever given to allocation buffers, less what they gave back unused.
+    lent_bytes: u64,
+}
+
+impl Nursery {
+    pub(crate) fn eden(&self) -> &BlockList {
+        &self.eden
+    }
+
+    pub(crate) fn aged(&self) -> &BlockList {
+        &self.aged
+    }
+
+    /// The bytes of all the objects ever made here, and the unused ends of the threads' TLABs.
+    pub(crate) fn allocated_bytes(&self) -> u64 {
+        self.lent_bytes - self.pinned.room() as u64
+    }
+
+    /// Returns the payload address for a small object: from `tlab`, which is refilled if need be, or
+    /// if there is none, from a block whose objects are never copied. `thread` tells the heap's threads apart.
+    pub(crate) fn allocate(
+        &mut self,
+        shape: Shape,
+        tlab: Option<&mut Bump>,
+        thread: usize,
+        store: &mut BlockStore,
+        allowance: &mut Allowance,
+    ) -> Option<Address> {
+        let (buffer, kind) = tlab.map_or((&mut self.pinned, BlockKind::InPlace), |tlab| (tlab, BlockKind::Eden));
+        buffer.take(shape).or_else(|| {
+            let block = store.take_block(kind, thread, allowance)?;
+            self.eden.push(block);
+            self.lent_bytes += (BLOCK_BYTES - buffer.room()) as u64;
+            *buffer = block.into();
+            buffer.take(shape)
+        })
+    }
+
+    /// Starts a collection, for which the TLABs have given back `unused_bytes`. Objects in eden's
+    /// blocks past the first `blocks_to_copy` are to be promoted in place.
+    pub(crate) fn close(&mut self, unused_bytes: usize, blocks_to_copy: usize) {
+        debug_assert!(self.survivors.is_empty());
+        self.lent_bytes -= (unused_bytes + mem::take(&mut self.pinned).room()) as u64;
+        let overrun = self.eden.len().saturating_sub(blocks_to_copy);
+        self.eden.iter().take(overrun).for_each(|block| block.set_kind(BlockKind::InPlace));
+    }
+
+    pub(super) fn add_survivor_block(&mut self, block: Block) {
+        self.survivors.push(block);
+    }
+
+    /// See [`Spaces::retire_young`](super::Spaces::retire_young).
+    pub(super) fn retire(&mut self, any_kept: bool, old: &mut OldSpace, vacated: &mut Vacated) -> usize {
+        let mut promoted_bytes = 0;
+        // Each list is a stack, and so are the vacated and the free blocks. Turning eden over once
+        // more gives the next one the addresses of this one, in order.
+        let mut young = BlockList::default();
+        young.extend(self.eden.drain());
+        for block in young.drain().chain(self.aged.drain()) {
+            if (any_kept || block.kind() == BlockKind::InPlace) && !Bitmap::Starts.is_empty(block) {
+                if any_kept {
+                    Bitmap::Starts.objects(block).for_each(|kept| kept.remove_flags(Flags::KEPT));
+                }
+                old.promote_in_place(block);
+                promoted_bytes += BLOCK_BYTES;
+            } else {
+                vacated.add(block.into());
+            }
+        }
+        mem::swap(&mut self.aged, &mut self.survivors);
+        self.aged.iter().for_each(|block| block.set_kind(BlockKind::Aged));
+        promoted_bytes
+    }
+}

@@ -1,0 +1,193 @@
+//! The old generation's small objects, in a mark-region space like Immix's.
+//!
+//! Marking moves nothing. Sweeping frees the blocks that are empty, and lets the [allocators](OldAllocator)
+//! fill the [holes](super::holes) of the others. A block is *open* while they may do so.
+
+use super::{
+    OldAllocator,
+    holes::Holes,
+    poison::{self, Thinned},
+    vacated::Vacated,
+};
+use crate::{
+    memory::{
+        BLOCK_BYTES, Bitmap, Block, BlockKind, Card, HeapId,
+        list::{BlockList, RecycleList},
+    },
+    platform::{WORD, fallible::TryPush},
+};
+
+pub(crate) struct OldSpace {
+    blocks: BlockList,
+    /// Taken from `blocks` by a marking, until they are swept.
+    unswept: BlockList,
+    /// The open blocks that no allocator is in.
+    recyclable: RecycleList,
+    /// Like `recyclable`, but the big holes are gone.
+    picked_over: RecycleList,
+    /// Promoted in place by this collection. Objects that are yet to be dropped may lie in their holes.
+    just_promoted: RecycleList,
+    /// Where the workers left off.
+    allocators: Vec<OldAllocator>,
+    thinned: Thinned,
+}
+
+impl OldSpace {
+    pub(super) fn new() -> Self {
+        Self {
+            blocks: BlockList::default(),
+            unswept: BlockList::default(),
+            recyclable: RecycleList::default(),
+            picked_over: RecycleList::default(),
+            just_promoted: RecycleList::default(),
+            allocators: Vec::with_capacity(1),
+            thinned: Thinned::default(),
+        }
+    }
+
+    /// The blocks in which the start bitmap has the live objects.
+    pub(crate) fn swept(&self) -> &BlockList {
+        &self.blocks
+    }
+
+    pub(crate) fn unswept(&self) -> &BlockList {
+        &self.unswept
+    }
+
+    pub(crate) fn blocks(&self) -> impl Iterator<Item = Block> {
+        self.blocks.iter().chain(self.unswept.iter())
+    }
+
+    pub(crate) fn block_bytes(&self) -> usize {
+        (self.blocks.len() + self.unswept.len()) * BLOCK_BYTES
+    }
+
+    /// Lets allocators fill a block that is closed.
+    ///
+    /// # Safety
+    /// It is a swept block of this space, with no object in its holes that is yet to be dropped.
+    pub(crate) unsafe fn open(&mut self, block: Block) {
+        self.recyclable.push(block);
+    }
+
+    /// Closes every block, until the next sweep or until it is opened again.
+    pub(crate) fn close_all(&mut self) {
+        self.allocators.clear();
+        self.recyclable.clear();
+        self.picked_over.clear();
+    }
+
+    /// After [`OldSpace::close_all`], the swept blocks that this collection did not promote in place.
+    pub(crate) fn closed(&self) -> impl Iterator<Item = Block> {
+        self.blocks.iter().filter(|&block| !RecycleList::is_listed(block))
+    }
+
+    /// Closes the open blocks that no allocator is in and that `takes` accepts.
+    pub(crate) fn close_if(&mut self, takes: impl FnMut(Block) -> bool) {
+        self.recyclable.extract(takes, drop);
+    }
+
+    /// Opens every swept block, and takes the allocators out of theirs.
+    ///
+    /// # Safety
+    /// As for [`OldSpace::open`], for all but the blocks that this collection promoted in place.
+    pub(crate) unsafe fn open_all(&mut self) {
+        self.close_all();
+        self.recyclable.extend(self.blocks.iter().filter(|&block| !RecycleList::is_listed(block)));
+    }
+
+    pub(super) fn take_allocator(&mut self) -> OldAllocator {
+        self.allocators.pop().unwrap_or_default()
+    }
+
+    /// Without room for it, the rest of its block stays unused until the next sweep.
+    pub(super) fn keep_allocator(&mut self, allocator: OldAllocator) {
+        let _ = self.allocators.try_push(allocator);
+    }
+
+    pub(super) fn add_picked_over(&mut self, block: Block) {
+        self.picked_over.push(block);
+    }
+
+    /// An open block, with big holes or, if `small_will_do`, with any.
+    pub(super) fn take_open_block(&mut self, small_will_do: bool) -> Option<Block> {
+        small_will_do.then(|| self.picked_over.pop()).flatten().or_else(|| self.recyclable.pop())
+    }
+
+    /// Adds a block that is new, or whose objects are all in the start bitmap.
+    pub(super) fn add(&mut self, block: Block) {
+        block.set_kind(BlockKind::Old);
+        // Until it is swept, it counts as full.
+        block.set_objects_at_sweep(BLOCK_BYTES / WORD);
+        Card::reset_all(block, true);
+        self.blocks.push(block);
+    }
+
+    pub(super) fn promote_in_place(&mut self, block: Block) {
+        self.add(block);
+        self.just_promoted.push(block);
+        self.thinned.add(block);
+    }
+
+    pub(super) fn start_sweeping(&mut self) {
+        self.close_all();
+        self.just_promoted.clear();
+        assert!(self.unswept.is_empty(), "one sweep ends before the next marking starts");
+        std::mem::swap(&mut self.blocks, &mut self.unswept);
+        self.unswept.iter().for_each(|block| block.set_kind(BlockKind::Unswept));
+    }
+
+    /// Returns false if there was nothing to sweep.
+    pub(super) fn sweep_one(&mut self, vacated: &mut Vacated) -> bool {
+        let Some(block) = self.unswept.pop() else { return false };
+        let objects = Bitmap::adopt_marks(block);
+        if objects == 0 {
+            Card::reset_all(block, false);
+            block.set_batch(None);
+            vacated.add(block.into());
+            return true;
+        }
+        block.set_kind(BlockKind::Old);
+        block.set_objects_at_sweep(objects);
+        self.blocks.push(block);
+        self.thinned.add(block);
+        // A block that is to be emptied is not filled.
+        self.recyclable.extend(block.batch().is_none().then_some(block));
+        true
+    }
+
+    pub(super) fn clear_marks(&self) {
+        self.blocks.iter().for_each(|block| Bitmap::Marks.clear(block));
+    }
+
+    /// Opens those of `blocks` that still hold objects, and passes the others to `free`.
+    pub(super) fn finish_evacuating(&mut self, blocks: impl Iterator<Item = Block>, free: impl FnMut(Block)) {
+        let mut any_emptied = false;
+        for block in blocks {
+            if Bitmap::Starts.is_empty(block) {
+                block.set_kind(BlockKind::Free);
+                Card::reset_all(block, false);
+                any_emptied = true;
+            } else {
+                block.set_kind(BlockKind::Old);
+                self.recyclable.push(block);
+                self.thinned.add(block);
+            }
+        }
+        if any_emptied {
+            self.blocks.extract(|block| block.kind() == BlockKind::Free, free);
+        }
+    }
+
+    /// # Safety
+    /// No object in a hole of an open or just promoted block is yet to be dropped.
+    pub(super) unsafe fn reuse_holes(&mut self, heap: HeapId, overwrites_dead: bool) {
+        self.recyclable.extend(self.just_promoted.drain());
+        self.thinned.poison_gaps(heap);
+        if overwrites_dead {
+            let holes = self.recyclable.iter().flat_map(Holes::of);
+            // SAFETY: a hole has no live object, and by the contract no dead one that is still needed.
+            holes.for_each(|hole| unsafe { poison::spread(hole.cursor, hole.room(), true) });
+        }
+    }
+}

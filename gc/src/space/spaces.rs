@@ -1,0 +1,103 @@
+//! All of one heap's blocks, and what moves them between spaces.
+
+use super::{CopySpace, LargeSpace, Nursery, OldSpace, vacated::Vacated};
+use crate::memory::{Allowance, Block, BlockStore, HeapId};
+
+/// Every block that a heap is using is in exactly one of the three spaces, or is vacated.
+pub(crate) struct Spaces {
+    pub(crate) store: BlockStore,
+    pub(crate) nursery: Nursery,
+    pub(crate) old: OldSpace,
+    pub(crate) large: LargeSpace,
+    pub(crate) vacated: Vacated,
+}
+
+impl Spaces {
+    /// `overwrites_dead` is for `verify`: see [`poison`](super::poison).
+    pub(crate) fn new(heap: HeapId, overwrites_dead: bool) -> Self {
+        Self {
+            store: BlockStore::new(heap),
+            nursery: Nursery::default(),
+            old: OldSpace::new(),
+            large: LargeSpace::default(),
+            vacated: Vacated::new(overwrites_dead),
+        }
+    }
+
+    /// The bytes of the blocks that hold objects which have not been found dead.
+    pub(crate) fn occupied_bytes(&self) -> usize {
+        self.store.used_bytes() - self.vacated.bytes()
+    }
+
+    /// Lends a pass room for copies, for as long as the heap has at most `ceiling` bytes of blocks.
+    pub(crate) fn copy_space(&mut self, ceiling: usize) -> CopySpace<'_> {
+        CopySpace::new(&mut self.store, &mut self.nursery, &mut self.old, Allowance::up_to(ceiling))
+    }
+
+    /// Ends a minor collection: young blocks in which objects stayed become old, and the rest are
+    /// vacated. `any_kept` says that some object outside an `InPlace` block stayed. Returns the
+    /// bytes of the blocks that became old.
+    ///
+    /// # Safety
+    /// Every young object that is used again has been copied, or is in the start bitmap.
+    pub(crate) unsafe fn retire_young(&mut self, any_kept: bool) -> usize {
+        self.nursery.retire(any_kept, &mut self.old, &mut self.vacated) + self.large.retire_young(&mut self.vacated)
+    }
+
+    /// Ends a marking: the marked objects are now the only old ones.
+    ///
+    /// # Safety
+    /// Every old object that is used again is marked.
+    pub(crate) unsafe fn start_sweeping(&mut self) {
+        self.old.start_sweeping();
+        self.large.start_sweeping();
+    }
+
+    /// Sweeps up to `count` blocks or large objects, and says whether that was all.
+    ///
+    /// # Safety
+    /// No dead object in them is dropped after the next [`Spaces::free_vacated`], or after a pass has filled a hole.
+    pub(crate) unsafe fn sweep(&mut self, count: usize) -> bool {
+        !(0..count).all(|_| self.large.sweep_one(&mut self.vacated) || self.old.sweep_one(&mut self.vacated))
+    }
+
+    /// Forgets a marking that is not complete.
+    pub(crate) fn clear_marks(&mut self) {
+        self.old.clear_marks();
+        self.large.clear_marks();
+    }
+
+    /// Vacates every block of a heap that has no marks.
+    ///
+    /// # Safety
+    /// No object is used again, except by its destructor before [`Spaces::free_vacated`].
+    pub(crate) unsafe fn vacate_all(&mut self) {
+        // SAFETY: no object needs to survive, so none had to be copied or marked.
+        unsafe {
+            self.retire_young(false);
+            self.start_sweeping();
+            self.sweep(usize::MAX);
+        }
+    }
+
+    /// Ends a round of compaction: those of `blocks` that were emptied are free at once.
+    ///
+    /// # Safety
+    /// No pointer leads to where an object was, and no dead object there is yet to be dropped.
+    pub(crate) unsafe fn finish_evacuating(&mut self, blocks: impl Iterator<Item = Block>) {
+        // SAFETY: an emptied block holds only the objects' old places, which by the contract nothing uses.
+        self.old.finish_evacuating(blocks, |block| unsafe { self.vacated.free_now(block.into(), &mut self.store) });
+    }
+
+    /// Lets the room of the dead be reused.
+    ///
+    /// # Safety
+    /// The destructors that the last collection handed out have run.
+    pub(crate) unsafe fn free_vacated(&mut self) {
+        // SAFETY: whatever vacated a block or opened a hole had only dead objects there, which are now dropped.
+        unsafe {
+            self.vacated.free_all(&mut self.store);
+            self.old.reuse_holes(self.store.heap(), self.vacated.overwrites_dead());
+        }
+    }
+}

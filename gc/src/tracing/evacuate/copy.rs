@@ -1,0 +1,111 @@
+//! Copying one young object, or keeping it where it is.
+
+use super::Evacuating;
+use crate::{
+    config::tunables::{COPY_AHEAD_BYTES, COPY_SOURCE_OFFSETS},
+    memory::{Bitmap, Block, BlockKind},
+    object::{Flags, Header, Object, Scan, Shape, State, TypeInfo},
+    platform::{Address, WORD},
+    space::identity,
+    tracing::work::Grey,
+};
+
+impl<const IN_CYCLE: bool, const PARALLEL: bool> Evacuating<'_, '_, IN_CYCLE, PARALLEL> {
+    /// `object` is in a block of eden, or if `is_aged`, in one of the aged.
+    #[inline(always)]
+    pub(super) fn evacuate(&mut self, object: Object, is_aged: bool) -> Object {
+        self.0.last = object.address();
+        object.address().prefetch_around(COPY_SOURCE_OFFSETS);
+        let header = match if PARALLEL { object.claim() } else { object.state() } {
+            State::Present(header) => header,
+            State::Forwarded(copy) => {
+                if Block::of(copy).kind() == BlockKind::Survivor {
+                    self.note_young();
+                }
+                return copy;
+            }
+        };
+        let promotes = is_aged || self.0.is_promoting;
+        let bytes = header.info().plain_bytes;
+        if bytes != 0 && header.is_plain() {
+            let shape = Shape { prefix: WORD, payload: bytes - WORD, align: WORD };
+            let room = if promotes { self.0.old.take_fast(shape) } else { self.0.survivors.take(shape) };
+            if let Some(payload) = room {
+                // SAFETY: the object is claimed, and the room was taken for its shape.
+                let copy = unsafe {
+                    let copy = object.copy_to(payload, shape, header);
+                    object.forward_to(copy);
+                    copy
+                };
+                return self.note_copy(copy, header.info(), bytes, promotes);
+            }
+        }
+        self.evacuate_any(object, header, promotes)
+    }
+
+    /// Takes any shape, and looks for more room if need be.
+    #[inline(never)]
+    fn evacuate_any(&mut self, object: Object, header: Header, promotes: bool) -> Object {
+        if header.has(Flags::KEPT) {
+            self.0.any_kept = true;
+            return self.keep(object);
+        }
+        let shape = identity::shape_of_copy(object, header);
+        let room = if promotes { self.0.old.take(shape, self.0.space) } else { self.take_survivor_room(shape) };
+        let Some(payload) = room else {
+            // SAFETY: the object is claimed, and that is the header that it had.
+            unsafe { object.keep_in_place(header) };
+            self.0.any_kept = true;
+            return self.keep(object);
+        };
+        // SAFETY: the object is claimed, and the room was taken for its shape.
+        let copy = unsafe { identity::move_to(object, header, payload) };
+        self.0.discovered.note_if_awaited(object, header);
+        self.note_copy(copy, header.info(), shape.bytes(), promotes)
+    }
+
+    fn take_survivor_room(&mut self, shape: Shape) -> Option<Address> {
+        self.0.survivors.take(shape).or_else(|| {
+            self.0.survivors = self.0.space.new_survivor_block()?.into();
+            self.0.survivors.take(shape)
+        })
+    }
+
+    #[inline(always)]
+    fn note_copy(&mut self, copy: Object, info: &TypeInfo, bytes: usize, is_old: bool) -> Object {
+        copy.address().prefetch_ahead(COPY_AHEAD_BYTES);
+        if is_old {
+            // No other worker fills this block.
+            Bitmap::Starts.insert::<false>(copy);
+            self.mark_if_marking(copy);
+            self.0.survived.promoted += bytes;
+        } else {
+            self.0.saw_young = true;
+            self.0.survived.aged += bytes;
+        }
+        if info.scan != Scan::Never {
+            self.0.push(if is_old { Grey::old(copy) } else { Grey::young(copy) });
+        }
+        copy
+    }
+
+    #[inline(always)]
+    pub(super) fn keep(&mut self, object: Object) -> Object {
+        if Bitmap::Starts.insert::<PARALLEL>(object) {
+            self.mark_if_marking(object);
+            let header = object.header();
+            self.0.survived.in_place += object.bytes(header);
+            self.0.discovered.note_if_awaited(object, header);
+            self.0.push(Grey::old(object));
+        }
+        object
+    }
+
+    #[inline(always)]
+    fn note_young(&mut self) {
+        self.0.saw_young = true;
+        if self.0.is_promoting {
+            self.0.findings.keep_holder_dirty();
+        }
+    }
+}

@@ -1,0 +1,242 @@
+//! A minor collection's pass, which copies or keeps every young object that it reaches.
+//!
+//! An object in eden is copied to a survivor block and stays young. It is promoted instead if it
+//! has survived before, or if an old object points to it, since it would be promoted soon anyway.
+//! If its block is [`InPlace`](BlockKind::InPlace), or if there is no memory for a copy, it becomes
+//! old where it is. So this pass cannot fail.
+//!
+//! [`copy`] deals with one object, [`schedule`] chooses what comes next, and [`pass`] is the whole.
+//!
+//! `IN_CYCLE`, it also does its part of a major cycle that is under way: it shades the old objects
+//! that it comes across, and notes the pointers into the collection set.
+
+mod copy;
+mod pass;
+mod schedule;
+
+pub(crate) use pass::{MinorPass, MinorRules};
+
+use super::{
+    findings::{Discovered, Findings},
+    mark::Shaded,
+    references::Reachability,
+    scan::Scanner,
+    work::{Edge, Grey, RescanBlocks, WorkList},
+    workers::Hire,
+};
+use crate::{
+    memory::{Bitmap, Block, BlockKind},
+    object::{Object, Visitor, WeakRef},
+    platform::Address,
+    sizing::Survived,
+    space::{Bump, CopySpace, OldAllocator},
+};
+use std::ops::Range;
+
+/// One worker's state. The alignment keeps workers off each other's cache lines.
+#[repr(align(128))]
+struct Evacuator<'a, 's, const IN_CYCLE: bool> {
+    work: WorkList,
+    overflow: RescanBlocks,
+    findings: Findings,
+    discovered: Discovered,
+    space: &'a CopySpace<'s>,
+    old: OldAllocator,
+    survivors: Bump,
+    survived: Survived,
+    scanned: usize,
+    /// Whether an object got [`KEPT`](crate::object::Flags::KEPT).
+    any_kept: bool,
+    shaded: Shaded,
+    is_marking: bool,
+    /// Whether what is being scanned marks its old targets. A card can have dead objects on it, so an
+    /// old one does only if it is marked. If it is not, but is alive, the marker will come to it.
+    shades: bool,
+    /// Whether it was old before this collection.
+    is_rescan: bool,
+    /// Whether what is being scanned is old, or is to be treated so.
+    is_promoting: bool,
+    /// Whether a pointer that was visited still leads to a young object.
+    saw_young: bool,
+    /// Where the last object that it came to was.
+    last: Address,
+    /// A young target further than this from `last` is put off. Outside `run` none is, since a
+    /// root's scan must know its result.
+    reach: usize,
+}
+
+impl<'a, 's, const IN_CYCLE: bool> Evacuator<'a, 's, IN_CYCLE> {
+    fn new(space: &'a CopySpace<'s>, work: WorkList, is_marking: bool) -> Self {
+        Self {
+            work,
+            overflow: RescanBlocks::default(),
+            findings: Findings::default(),
+            discovered: Discovered::default(),
+            space,
+            old: space.take_allocator(),
+            survivors: Bump::default(),
+            survived: Survived::default(),
+            scanned: 0,
+            any_kept: false,
+            shaded: Shaded::default(),
+            is_marking,
+            shades: false,
+            is_rescan: false,
+            is_promoting: false,
+            saw_young: false,
+            last: Address::default(),
+            reach: usize::MAX,
+        }
+    }
+
+    /// Comes before scanning an object that was already old, or with `None`, anything else.
+    #[inline(always)]
+    fn set_rescanned(&mut self, holder: Option<Object>) {
+        if IN_CYCLE {
+            self.is_rescan = holder.is_some();
+            self.shades = self.is_marking && holder.is_none_or(|holder| Bitmap::Marks.contains(holder));
+        }
+    }
+
+    /// Comes before visiting the targets of something that is in no work list, such as a root.
+    #[inline]
+    fn begin_holder(&mut self, promotes: bool) {
+        self.is_promoting = promotes;
+        self.set_rescanned(None);
+    }
+
+    /// Lists an object that this worker has won.
+    #[inline(always)]
+    fn push(&mut self, grey: Grey) {
+        if self.work.objects.has_room() { _ = self.work.objects.push(grey) } else { self.push_or_overflow(grey) }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn push_or_overflow(&mut self, grey: Grey) {
+        if self.work.objects.push(grey).is_err() {
+            if !grey.is_old() {
+                // No other worker fills this block.
+                Bitmap::Marks.insert::<false>(grey.object());
+            }
+            self.overflow.add(Block::of(grey.object()));
+        }
+    }
+}
+
+/// Where `object` is after the pass, or `None` if it is young and was not reached.
+pub(crate) fn survivor(object: Object) -> Option<Object> {
+    let has_stayed = || Bitmap::Starts.contains(object) || Block::of(object).kind() == BlockKind::Survivor;
+    object.forwarded().or_else(|| has_stayed().then_some(object))
+}
+
+impl<const IN_CYCLE: bool> Hire for Evacuator<'_, '_, IN_CYCLE> {
+    fn hire(&self) -> Self {
+        Self::new(self.space, WorkList::default(), self.is_marking)
+    }
+}
+
+impl<const IN_CYCLE: bool> Reachability for Evacuator<'_, '_, IN_CYCLE> {
+    const IS_MAJOR: bool = false;
+
+    fn discovered(&mut self) -> &mut Discovered {
+        &mut self.discovered
+    }
+
+    fn reached(object: Object) -> Option<Object> {
+        survivor(object)
+    }
+
+    fn keep(&mut self, cell: WeakRef<'_>) {
+        self.findings.holder = cell.holder().address();
+        self.begin_holder(Block::of(cell.holder()).kind() != BlockKind::Survivor);
+        cell.keep(Evacuating::<IN_CYCLE, false>::of(self));
+    }
+}
+
+/// An evacuator whose loop is compiled for running alone, or in `PARALLEL` with others.
+#[repr(transparent)]
+struct Evacuating<'a, 's, const IN_CYCLE: bool, const PARALLEL: bool>(Evacuator<'a, 's, IN_CYCLE>);
+
+impl<'a, 's, const IN_CYCLE: bool, const PARALLEL: bool> Evacuating<'a, 's, IN_CYCLE, PARALLEL> {
+    #[inline(always)]
+    fn of<'e>(evacuator: &'e mut Evacuator<'a, 's, IN_CYCLE>) -> &'e mut Self {
+        // SAFETY: the wrapper is transparent.
+        unsafe { &mut *(&raw mut *evacuator).cast() }
+    }
+
+    /// Returns whether that is news.
+    #[inline(always)]
+    fn mark_if_marking(&mut self, old: Object) -> bool {
+        IN_CYCLE && self.0.is_marking && Bitmap::Marks.insert::<PARALLEL>(old)
+    }
+}
+
+// SAFETY: `evacuate` returns the one copy of its object, and every other path returns the target.
+unsafe impl<const IN_CYCLE: bool, const PARALLEL: bool> Visitor for Evacuating<'_, '_, IN_CYCLE, PARALLEL> {
+    #[inline(always)]
+    fn visit(&mut self, target: Object) -> Object {
+        let kind = Block::of(target).kind();
+        if matches!(kind, BlockKind::Eden | BlockKind::Aged) {
+            self.evacuate(target, kind == BlockKind::Aged)
+        } else if kind == BlockKind::InPlace {
+            self.keep(target)
+        } else {
+            if IN_CYCLE && kind.is_old() {
+                self.0.findings.note_if_in_collection_set(Block::of(target));
+                if self.0.shades && self.mark_if_marking(target) {
+                    self.0.shaded.push(target);
+                }
+            }
+            target
+        }
+    }
+
+    #[inline(always)]
+    fn wants_prefetching(&self) -> bool {
+        true
+    }
+
+    fn visit_outside_cell(&mut self, cell: Range<Address>) {
+        self.0.findings.note_off_heap(cell);
+    }
+
+    fn visit_weak(&mut self, cell: WeakRef<'_>) {
+        if cell.key().is_some_and(|key| Block::of(key).kind().is_old()) {
+            // The marker judges a cell that was old already. It never sees one that is promoted now.
+            self.0.shades &= !self.0.is_rescan;
+            cell.keep(self);
+        } else {
+            self.0.discovered.cells.push(cell);
+        }
+    }
+}
+
+impl<const IN_CYCLE: bool, const PARALLEL: bool> Scanner for Evacuating<'_, '_, IN_CYCLE, PARALLEL> {
+    #[inline(always)]
+    fn work(&mut self) -> &mut WorkList {
+        &mut self.0.work
+    }
+
+    #[inline(always)]
+    fn findings(&mut self) -> &mut Findings {
+        &mut self.0.findings
+    }
+
+    #[inline(always)]
+    unsafe fn visit_slot(&mut self, slot: Address, target: Object) {
+        let kind = Block::of(target).kind();
+        let moved = if matches!(kind, BlockKind::Eden | BlockKind::Aged) {
+            let is_far = target.address().0.abs_diff(self.0.last.0) > self.0.reach;
+            if is_far && self.0.work.edges.push(Edge::new(slot, target, self.0.is_promoting)).is_ok() {
+                return;
+            }
+            self.evacuate(target, kind == BlockKind::Aged)
+        } else {
+            self.visit(target);
+            return;
+        };
+        // SAFETY: the slot is this worker's, and `moved` is the target or its copy.
+        unsafe { slot.as_ptr::<*mut u8>().write(moved.address().as_ptr()) };
+    }
+}

@@ -1,0 +1,149 @@
+//! The order in which a worker does its work.
+//!
+//! Most of its time would go to cache misses. So a pointer that leads far from the last copied
+//! object becomes an [`Edge`], and is followed once its target has been prefetched. An object whose
+//! pointers may be in a buffer waits likewise. Whatever still waits when the fuel runs out goes
+//! back to the work list, so an empty list means that every slot is up to date.
+
+use super::{Evacuating, Evacuator};
+use crate::{
+    config::tunables::{FAR_OBJECT_OFFSETS, NEAR_BYTES},
+    memory::{Bitmap, Block, BlockKind},
+    object::{TypeInfo, Visitor},
+    platform::WORD,
+    tracing::{
+        prefetch::prefetch_targets,
+        prefetch_queue::PrefetchQueue,
+        scan::Scanner,
+        work::{ArraySlice, Edge, Grey, WorkList},
+        workers::Worker,
+    },
+};
+use std::mem;
+
+/// Work whose memory is on its way to the cache.
+#[derive(Clone, Copy)]
+enum Waiting {
+    Edge(Edge),
+    Object(Grey),
+}
+
+impl<const IN_CYCLE: bool> Worker for Evacuator<'_, '_, IN_CYCLE> {
+    fn work(&mut self) -> &mut WorkList {
+        &mut self.work
+    }
+
+    unsafe fn run<const PARALLEL: bool>(&mut self, fuel: usize) {
+        let this = Evacuating::<IN_CYCLE, PARALLEL>::of(self);
+        let mut scanned = 0;
+        let mut waiting = PrefetchQueue::new();
+        this.0.reach = NEAR_BYTES;
+        // SAFETY: all that is scanned or followed here came from this worker's list, where no object has moved.
+        unsafe {
+            while scanned < fuel {
+                if let Some(grey) = this.0.work.objects.pop() {
+                    let info = grey.object().header_unchecked().info();
+                    if !info.may_own_pointers() {
+                        this.scan_grey(grey, info);
+                        scanned += 1;
+                        continue;
+                    }
+                    prefetch_targets(grey.object(), info);
+                    waiting.push(Waiting::Object(grey));
+                } else if let Some(edge) = this.0.work.edges.pop() {
+                    (edge.target.address() - WORD).prefetch_around(FAR_OBJECT_OFFSETS);
+                    waiting.push(Waiting::Edge(edge));
+                } else if let Some(piece) = this.0.work.pop_piece() {
+                    scanned += piece.cost();
+                    this.scan_piece(piece);
+                } else if !this.0.work.unpack_card(&mut this.0.overflow) {
+                    let Some(next) = waiting.pop() else { break };
+                    scanned += this.resume(next);
+                }
+                if let Some(next) = waiting.pop_if_full() {
+                    scanned += this.resume(next);
+                }
+            }
+        }
+        for unfinished in waiting.into_rest().rev() {
+            let put_back = match unfinished {
+                Waiting::Edge(edge) => this.0.work.edges.push(edge),
+                Waiting::Object(grey) => this.0.work.objects.push(grey),
+            };
+            // SAFETY: it came from this worker's list, and has not gone back there.
+            scanned += put_back.map_or_else(|_| unsafe { this.resume(unfinished) }, |()| 0);
+        }
+        self.reach = usize::MAX;
+        self.scanned += scanned;
+    }
+
+    fn take_scanned(&mut self) -> usize {
+        mem::take(&mut self.scanned)
+    }
+
+    fn take_overflowed(&mut self) -> Option<Block> {
+        self.overflow.pop()
+    }
+
+    unsafe fn rescan(&mut self, block: Block) {
+        // Survivors are in no bitmap, so `push` marks those that overflow.
+        let is_young = block.kind() == BlockKind::Survivor;
+        let bitmap = if is_young { Bitmap::Marks } else { Bitmap::of_live(block) };
+        for object in bitmap.objects(block) {
+            if is_young {
+                Bitmap::Marks.remove(object);
+            }
+            let grey = if is_young { Grey::young(object) } else { Grey::old(object) };
+            // SAFETY: no other worker is running. If the object is in this one's list, it is only scanned twice.
+            unsafe { Evacuating::<IN_CYCLE, false>::of(self).scan_grey(grey, object.info()) };
+            self.scanned += 1;
+        }
+    }
+}
+
+impl<const IN_CYCLE: bool, const PARALLEL: bool> Evacuating<'_, '_, IN_CYCLE, PARALLEL> {
+    /// # Safety
+    /// As for [`Scanner::scan_object`].
+    #[inline(always)]
+    unsafe fn scan_grey(&mut self, grey: Grey, info: &'static TypeInfo) {
+        self.0.is_promoting = grey.is_old();
+        self.0.set_rescanned(grey.is_remembered().then(|| grey.object()));
+        // SAFETY: this function has the same contract.
+        unsafe { self.scan_object(grey.object(), info, grey.is_old()) };
+    }
+
+    /// # Safety
+    /// As for [`Scanner::scan_slice`].
+    unsafe fn scan_piece(&mut self, piece: ArraySlice) {
+        self.0.is_promoting = true;
+        self.0.set_rescanned(Some(piece.array));
+        // SAFETY: this function has the same contract.
+        unsafe { self.scan_slice(piece) };
+        // So that the copies lie in the order of the elements.
+        self.0.work.edges.reverse();
+    }
+
+    /// Returns the number of objects that it scanned.
+    ///
+    /// # Safety
+    /// The work came from this worker's list.
+    #[inline(never)]
+    unsafe fn resume(&mut self, work: Waiting) -> usize {
+        match work {
+            Waiting::Object(grey) => {
+                // SAFETY: an object in this worker's list is its alone, and has not moved.
+                unsafe { self.scan_grey(grey, grey.object().header_unchecked().info()) };
+                1
+            }
+            Waiting::Edge(edge) => {
+                // The slot stands for its holder: dirtying any card of an object or an element has all
+                // of it scanned. `shades` may be another holder's, but a young target does not consult it.
+                (self.0.is_promoting, self.0.findings.holder) = (edge.is_old(), edge.slot());
+                let moved = self.visit(edge.target);
+                // SAFETY: nothing else uses an edge's slot until it is followed, and a visitor returns the copy.
+                unsafe { edge.slot().as_ptr::<*mut u8>().write(moved.address().as_ptr()) };
+                0
+            }
+        }
+    }
+}

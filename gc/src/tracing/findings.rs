@@ -1,0 +1,96 @@
+//! What a pass notes on its way, for when it has run out of work.
+
+use crate::{
+    memory::{Block, CARD_BYTES, Card},
+    mutator::OffHeapEntry,
+    object::{DiscoveredList, Flags, Header, Object},
+    platform::{Address, fallible::TryPush},
+};
+use std::{mem, ops::Range};
+
+/// Notes for the remembered set.
+#[derive(Default)]
+pub(crate) struct Findings {
+    /// Where the part of an object that is being scanned starts.
+    pub(super) holder: Address,
+    /// Holders that the next minor collection must scan again.
+    pub(crate) dirty: Vec<Address>,
+    pub(crate) off_heap: Vec<OffHeapEntry>,
+    /// Holders that point into the collection set, each with the index of the batch.
+    pub(crate) referrers: Vec<(u8, Address)>,
+    /// Whether there was no memory for some of `dirty`. Every old object must then be scanned again.
+    pub(crate) has_lost_dirty: bool,
+    /// Whether there was none for some of `referrers`. The collection set must then stay where it is.
+    pub(crate) has_lost_referrers: bool,
+    /// Whether a cell could get no entry. The system is then not asked again for every other cell.
+    was_refused_entry: bool,
+}
+
+/// Moves all of `other` to `all`, and says whether there was no memory for that.
+fn merge<T>(all: &mut Vec<T>, other: &mut Vec<T>) -> bool {
+    if all.len() < other.len() {
+        mem::swap(all, other);
+    }
+    all.try_extend(mem::take(other)).is_err()
+}
+
+impl Findings {
+    /// Moves a worker's notes here.
+    pub(super) fn take_from(&mut self, other: &mut Self) {
+        let other = &mut mem::take(other);
+        self.has_lost_dirty |= other.has_lost_dirty | merge(&mut self.dirty, &mut other.dirty);
+        // Scanning every old object again makes the missing entries too.
+        self.has_lost_dirty |= merge(&mut self.off_heap, &mut other.off_heap);
+        self.has_lost_referrers |= other.has_lost_referrers | merge(&mut self.referrers, &mut other.referrers);
+    }
+
+    #[inline(always)]
+    pub(super) fn note_if_in_collection_set(&mut self, target: Block) {
+        if let Some(batch) = target.batch() {
+            let entry = (batch as u8, self.holder.align_down(CARD_BYTES));
+            if self.referrers.last() != Some(&entry) && !self.has_lost_referrers {
+                self.has_lost_referrers = self.referrers.try_push(entry).is_err();
+            }
+        }
+    }
+
+    #[cold]
+    pub(super) fn keep_holder_dirty(&mut self) {
+        if self.dirty.last() != Some(&self.holder) && !self.has_lost_dirty {
+            self.has_lost_dirty = self.dirty.try_push(self.holder).is_err();
+        }
+    }
+
+    pub(super) fn note_off_heap(&mut self, cell: Range<Address>) {
+        for start in (cell.start.align_down(CARD_BYTES).0..cell.end.0).step_by(CARD_BYTES) {
+            if self.off_heap.last().is_some_and(|last| last.card.start().0 == start && last.owner == self.holder) {
+                continue;
+            }
+            let card = if self.was_refused_entry { None } else { Card::find_or_create(Address(start)) };
+            if card.is_none_or(|card| self.off_heap.try_push(OffHeapEntry { card, owner: self.holder }).is_err()) {
+                // Nothing would notice a write to this cell, so its owner is always scanned.
+                self.was_refused_entry = true;
+                return self.keep_holder_dirty();
+            }
+        }
+    }
+}
+
+/// One worker's notes for [reference processing](super::references).
+#[derive(Default)]
+pub(super) struct Discovered {
+    pub(super) cells: DiscoveredList,
+    /// Objects with [`Flags::AWAITED`] that were reached, at their old addresses.
+    pub(super) awaited: Vec<Object>,
+    /// Whether there was no memory for some of those. Every awaited key must then be looked at.
+    pub(super) has_lost_awaited: bool,
+}
+
+impl Discovered {
+    #[inline(always)]
+    pub(super) fn note_if_awaited(&mut self, object: Object, header: Header) {
+        if header.has(Flags::AWAITED) {
+            self.has_lost_awaited |= self.awaited.try_push(object).is_err();
+        }
+    }
+}

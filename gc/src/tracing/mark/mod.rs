@@ -1,0 +1,307 @@
+//! A major cycle's pass, which marks every old object that it reaches. None moves.
+//!
+//! If it runs in one pause, all objects are old. `IN_SLICES`, it leaves the young ones to the minor
+//! collections, and notes the pointers into the collection set.
+
+mod pass;
+
+pub(crate) use pass::MarkPass;
+
+use super::{
+    findings::{Discovered, Findings},
+    prefetch::prefetch_targets,
+    prefetch_queue::PrefetchQueue,
+    references::Reachability,
+    scan::Scanner,
+    work::{Grey, RemarkBlocks, Stack, WorkList},
+    workers::{Hire, Worker},
+};
+use crate::{
+    memory::{Bitmap, Block, BlockKind},
+    object::{Header, MAX_SMALL_BYTES, Object, Role, TypeInfo, Visitor, WeakRef},
+    platform::{Address, LINE_BYTES},
+    sizing::Marked,
+};
+use std::{mem, ops::Range};
+
+/// One worker's state. The alignment keeps workers off each other's cache lines.
+#[derive(Default)]
+#[repr(align(128))]
+struct Marker {
+    work: WorkList,
+    overflow: RemarkBlocks,
+    findings: Findings,
+    discovered: Discovered,
+    marked: Marked,
+    scanned: usize,
+    is_in_slices: bool,
+}
+
+/// Runs `$body` with the [`Marking`] that suits `$marker`.
+macro_rules! with_marking {
+    ($marker:expr, $parallel:expr, |$marking:ident| $body:expr) => {
+        if $marker.is_in_slices {
+            let $marking = $crate::tracing::mark::Marking::<true, $parallel>::of($marker);
+            $body
+        } else {
+            let $marking = $crate::tracing::mark::Marking::<false, $parallel>::of($marker);
+            $body
+        }
+    };
+}
+use with_marking;
+
+impl Marker {
+    /// Lists an object that this worker has marked.
+    #[inline(always)]
+    fn push(&mut self, object: Object) {
+        if self.work.objects.has_room() {
+            _ = self.work.objects.push(Grey::old(object));
+        } else {
+            self.push_or_overflow(object);
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn push_or_overflow(&mut self, object: Object) {
+        if self.work.objects.push(Grey::old(object)).is_err() {
+            // A rescan cannot tell which objects are new to it, so they are counted now.
+            self.marked.objects += 1;
+            // SAFETY: this worker marked the object, so no other is scanning it.
+            unsafe { self.count(object, object.header()) };
+            self.overflow.add(Block::of(object));
+        }
+    }
+
+    /// # Safety
+    /// This worker [may touch](super#who-may-touch-an-object) the object.
+    #[inline(always)]
+    unsafe fn count(&mut self, object: Object, header: Header) {
+        let bytes = object.bytes(header);
+        self.marked.bytes += bytes;
+        self.discovered.note_if_awaited(object, header);
+        if header.info().needs_drop() {
+            // SAFETY: a marked object is whole, and nothing else is using this one.
+            let owned = unsafe { object.owned_bytes() };
+            self.marked.owned = self.marked.owned.saturating_add(owned);
+            if bytes > MAX_SMALL_BYTES {
+                self.marked.owned_by_large = self.marked.owned_by_large.saturating_add(owned);
+            }
+        }
+    }
+}
+
+impl Hire for Marker {
+    fn hire(&self) -> Self {
+        Self { is_in_slices: self.is_in_slices, ..Self::default() }
+    }
+}
+
+impl Worker for Marker {
+    fn work(&mut self) -> &mut WorkList {
+        &mut self.work
+    }
+
+    unsafe fn run<const PARALLEL: bool>(&mut self, fuel: usize) {
+        // SAFETY: this function has the same contract.
+        with_marking!(self, PARALLEL, |marking| unsafe { marking.run(fuel) });
+    }
+
+    fn take_scanned(&mut self) -> usize {
+        mem::take(&mut self.scanned)
+    }
+
+    fn take_overflowed(&mut self) -> Option<Block> {
+        self.overflow.pop()
+    }
+
+    unsafe fn rescan(&mut self, block: Block) {
+        for object in Bitmap::Marks.objects(block) {
+            // SAFETY: no other worker is running. If the object is in this one's list, it is only scanned twice.
+            with_marking!(self, false, |marking| unsafe { marking.scan_object(object, object.info(), true) });
+            self.scanned += 1;
+        }
+    }
+}
+
+impl Reachability for Marker {
+    const IS_MAJOR: bool = true;
+
+    fn discovered(&mut self) -> &mut Discovered {
+        &mut self.discovered
+    }
+
+    fn reached(object: Object) -> Option<Object> {
+        Bitmap::Marks.contains(object).then_some(object)
+    }
+
+    fn keep(&mut self, cell: WeakRef<'_>) {
+        self.findings.holder = cell.holder().address();
+        with_marking!(self, false, |marking| cell.keep(marking));
+    }
+}
+
+/// Old objects that a worker of a minor collection has marked, for the marker to scan.
+#[derive(Default)]
+pub(super) struct Shaded {
+    objects: Stack<Object>,
+    overflow: RemarkBlocks,
+    /// What overflowed, without what it owns, as another worker may be scanning it.
+    overflowed: Marked,
+}
+
+impl Shaded {
+    #[inline(always)]
+    pub(super) fn push(&mut self, object: Object) {
+        if self.objects.push(object).is_err() {
+            self.add_overflow(object);
+        }
+    }
+
+    #[cold]
+    fn add_overflow(&mut self, object: Object) {
+        self.overflowed += Marked { objects: 1, bytes: object.bytes(object.header()), ..Marked::default() };
+        self.overflow.add(Block::of(object));
+    }
+}
+
+/// A marker whose loop is compiled for one sort of cycle, and for running alone or in `PARALLEL` with others.
+#[repr(transparent)]
+struct Marking<const IN_SLICES: bool, const PARALLEL: bool>(Marker);
+
+impl<const IN_SLICES: bool, const PARALLEL: bool> Marking<IN_SLICES, PARALLEL> {
+    #[inline(always)]
+    fn of(marker: &mut Marker) -> &mut Self {
+        // SAFETY: the wrapper is transparent.
+        unsafe { &mut *(&raw mut *marker).cast() }
+    }
+
+    /// # Safety
+    /// As for [`Worker::run`].
+    #[inline(never)]
+    unsafe fn run(&mut self, fuel: usize) {
+        let (mut waiting, mut with_buffers) = (PrefetchQueue::new(), PrefetchQueue::new());
+        let mut elements = 0;
+        // SAFETY: all that is scanned here came from this worker's list, and marking moves nothing.
+        unsafe {
+            loop {
+                while waiting.has_room()
+                    && waiting.added() + elements < fuel
+                    && let Some(grey) = self.0.work.objects.pop()
+                {
+                    grey.object().prefetch();
+                    grey.object().address().prefetch_ahead(LINE_BYTES);
+                    waiting.push(grey.object());
+                }
+                if let Some(object) = waiting.pop() {
+                    let header = object.header_unchecked();
+                    if header.is_plain() && header.info().simple_bytes != 0 {
+                        self.blacken_simple(object, header.info());
+                    } else {
+                        self.blacken_or_prefetch(object, &mut with_buffers);
+                    }
+                } else if waiting.added() + elements < fuel
+                    && let Some(piece) = self.0.work.pop_piece()
+                {
+                    elements += piece.cost();
+                    self.scan_slice(piece);
+                } else if let Some(object) = with_buffers.pop() {
+                    self.blacken(object);
+                } else {
+                    break;
+                }
+            }
+        }
+        self.0.scanned += waiting.added() + elements;
+        self.0.marked.objects += waiting.added();
+    }
+
+    /// # Safety
+    /// The object came from this worker's list. Its header is plain, and `info` has `simple_bytes`.
+    #[inline(always)]
+    unsafe fn blacken_simple(&mut self, object: Object, info: &TypeInfo) {
+        self.0.marked.bytes += info.simple_bytes;
+        if IN_SLICES {
+            self.0.findings.holder = object.address();
+        }
+        // SAFETY: a type with `simple_bytes` has a bitmap.
+        unsafe { self.scan_bitmap(object.address(), info.pointers.bits()) };
+    }
+
+    /// An object whose pointers may be in a buffer waits in `with_buffers`, while that is fetched.
+    ///
+    /// # Safety
+    /// The object and those in the queue came from this worker's list.
+    #[inline(never)]
+    unsafe fn blacken_or_prefetch(&mut self, mut object: Object, with_buffers: &mut PrefetchQueue<Object>) {
+        // SAFETY: an object from this worker's list is its alone, and marking moves nothing.
+        unsafe {
+            let info = object.header_unchecked().info();
+            if info.may_own_pointers() {
+                prefetch_targets(object, info);
+                with_buffers.push(object);
+                let Some(oldest) = with_buffers.pop_if_full() else { return };
+                object = oldest;
+            }
+            self.blacken(object);
+        }
+    }
+
+    /// # Safety
+    /// The object came from this worker's list.
+    #[inline(always)]
+    unsafe fn blacken(&mut self, object: Object) {
+        // SAFETY: an object from this worker's list is its alone, and marking moves nothing.
+        unsafe {
+            let header = object.header_unchecked();
+            self.0.count(object, header);
+            self.scan_object(object, header.info(), true);
+        }
+    }
+}
+
+// SAFETY: it returns each target as it is.
+unsafe impl<const IN_SLICES: bool, const PARALLEL: bool> Visitor for Marking<IN_SLICES, PARALLEL> {
+    #[inline(always)]
+    fn visit(&mut self, target: Object) -> Object {
+        if IN_SLICES {
+            if Block::of(target).kind() != BlockKind::Old {
+                return target;
+            }
+            self.0.findings.note_if_in_collection_set(Block::of(target));
+        }
+        if Bitmap::Marks.insert::<PARALLEL>(target) {
+            self.0.push(target);
+        }
+        target
+    }
+
+    fn visit_outside_cell(&mut self, cell: Range<Address>) {
+        self.0.findings.note_off_heap(cell);
+    }
+
+    fn visit_weak(&mut self, cell: WeakRef<'_>) {
+        // The next minor collection judges a young key, and marks what it keeps. It lists the cell
+        // for that, so the marker must not.
+        let Some(key) = cell.key().filter(|&key| !IN_SLICES || Block::of(key).kind() == BlockKind::Old) else { return };
+        // A bridge hears of every cell, to learn that an object is reachable again.
+        if cell.role != Role::Bridge && Bitmap::Marks.contains(key) {
+            cell.keep(self);
+        } else {
+            self.0.discovered.cells.push(cell);
+        }
+    }
+}
+
+impl<const IN_SLICES: bool, const PARALLEL: bool> Scanner for Marking<IN_SLICES, PARALLEL> {
+    #[inline(always)]
+    fn work(&mut self) -> &mut WorkList {
+        &mut self.0.work
+    }
+
+    #[inline(always)]
+    fn findings(&mut self) -> &mut Findings {
+        &mut self.0.findings
+    }
+}

@@ -1,0 +1,165 @@
+//! Finding the pointers in an object, for any pass.
+
+use super::{
+    Findings,
+    work::{ArraySlice, WorkList},
+};
+use crate::{
+    memory::CARD_BYTES,
+    mutator::RootRef,
+    object::{Elements, Object, Scan, Tracer, TypeInfo, Visitor},
+    platform::{Address, WORD},
+};
+use std::ops::Range;
+
+/// A pass that scans objects. The provided methods are compiled into each pass's loop.
+///
+/// The unsafe ones share a contract: the caller [may touch](super#who-may-touch-an-object) the
+/// value, and the descriptor, map or elements that it gives are the value's own.
+pub(super) trait Scanner: Visitor + Sized {
+    fn work(&mut self) -> &mut WorkList;
+
+    fn findings(&mut self) -> &mut Findings;
+
+    /// Visits a pointer that a bitmap names. A pass may put that off, which it cannot do for `trace`.
+    ///
+    /// # Safety
+    /// See the trait. `slot` is a word of the value that points to `target`.
+    #[inline(always)]
+    unsafe fn visit_slot(&mut self, slot: Address, target: Object) {
+        let moved = self.visit(target);
+        if moved != target {
+            // SAFETY: the slot is this worker's, and a visitor returns the target's copy.
+            unsafe { slot.as_ptr::<*mut u8>().write(moved.address().as_ptr()) };
+        }
+    }
+
+    #[inline]
+    fn scan_root(&mut self, root: &RootRef) {
+        // SAFETY: the reference stands for a rooted value that nothing else is using, with its descriptor.
+        unsafe { self.scan_value(root.value(), root.info(), false) }
+    }
+
+    /// # Safety
+    /// See the trait.
+    #[inline(always)]
+    unsafe fn scan_object(&mut self, object: Object, info: &'static TypeInfo, is_old: bool) {
+        self.findings().holder = object.address();
+        // SAFETY: the descriptor says which of these fits the object.
+        unsafe {
+            match info.scan {
+                Scan::Bitmap | Scan::Never => self.scan_bitmap(object.address(), info.pointers.bits()),
+                Scan::Traced => self.scan_traced(object.address(), info, is_old),
+                Scan::Sequence => self.scan_sequence(object, info, is_old),
+            }
+        }
+    }
+
+    /// Scans a root, or the fixed part of an object.
+    ///
+    /// # Safety
+    /// See the trait.
+    #[inline]
+    unsafe fn scan_value(&mut self, value: Address, info: &'static TypeInfo, is_old: bool) {
+        // SAFETY: the map is the value's own.
+        unsafe {
+            match info.pointers.bitmap() {
+                Some(bits) => self.scan_bitmap(value, bits),
+                None => self.scan_traced(value, info, is_old),
+            }
+        }
+    }
+
+    /// # Safety
+    /// See the trait.
+    #[inline(always)]
+    unsafe fn scan_bitmap(&mut self, value: Address, mut bits: u64) {
+        while bits != 0 {
+            let slot = value + bits.trailing_zeros() as usize * WORD;
+            bits &= bits - 1;
+            // SAFETY: each word that a bitmap names is null or a pointer to an object.
+            unsafe {
+                let pointer = slot.as_ptr::<*mut u8>().read();
+                if !pointer.is_null() {
+                    self.visit_slot(slot, Object::at(Address::of(pointer)));
+                }
+            }
+        }
+    }
+
+    /// # Safety
+    /// See the trait.
+    #[inline(always)]
+    unsafe fn scan_traced(&mut self, value: Address, info: &'static TypeInfo, is_old: bool) {
+        // SAFETY: the function is the value's own, and nothing else is using the value.
+        Tracer::with(self, covered(value..value + info.size(), is_old), |tracer| unsafe {
+            (info.trace)(value, tracer)
+        });
+    }
+
+    /// # Safety
+    /// See the trait.
+    #[inline(never)]
+    unsafe fn scan_sequence(&mut self, object: Object, info: &'static TypeInfo, is_old: bool) {
+        let len = object.len(info);
+        // SAFETY: the fixed part and the first `len` elements hold values, and are parts of the object.
+        unsafe {
+            if ArraySlice::stride(object, info).is_some() {
+                let whole = ArraySlice { array: object, has_fixed_part: true, elements: 0..len };
+                if self.work().slices.push(whole.clone()).is_err() {
+                    self.scan_slice(whole);
+                }
+                return;
+            }
+            self.scan_value(object.address(), info, is_old);
+            if let Some(elements) = info.elements.filter(|elements| !elements.pointers.is_none()) {
+                self.scan_elements(object.address() + info.size(), len, elements, is_old);
+            }
+        }
+    }
+
+    /// # Safety
+    /// See the trait.
+    #[inline(never)]
+    unsafe fn scan_slice(&mut self, slice: ArraySlice) {
+        let info = slice.array.info();
+        let elements = info.elements.expect("a slice is part of an array");
+        if slice.has_fixed_part {
+            self.findings().holder = slice.array.address();
+            // SAFETY: only one slice of an array has its fixed part.
+            unsafe { self.scan_value(slice.array.address(), info, true) };
+        }
+        let mut next = slice.array.address() + info.size() + slice.elements.start * elements.size;
+        // A slice can wait from one pause to the next, while its array shrinks.
+        let mut left = slice.elements.end.min(slice.array.len(info)).saturating_sub(slice.elements.start);
+        // Each run of elements starts on one card, so dirtying that card has the whole run scanned again.
+        while left > 0 {
+            let run = (CARD_BYTES - next.0 % CARD_BYTES).div_ceil(elements.size).min(left);
+            self.findings().holder = next;
+            // SAFETY: the run lies within both the slice and the array's length.
+            unsafe { self.scan_elements(next, run, elements, true) };
+            next = next + run * elements.size;
+            left -= run;
+        }
+    }
+
+    /// # Safety
+    /// See the trait. `first` starts `len` such elements.
+    #[inline(always)]
+    unsafe fn scan_elements(&mut self, first: Address, len: usize, elements: Elements, is_old: bool) {
+        // SAFETY: the map and the function are those of the elements.
+        unsafe {
+            match elements.pointers.bitmap() {
+                Some(bits) => (0..len).for_each(|index| self.scan_bitmap(first + index * elements.size, bits)),
+                None => Tracer::with(self, covered(first..first + len * elements.size, is_old), |tracer| {
+                    (elements.trace)(first, len, tracer);
+                }),
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn covered(value: Range<Address>, is_old: bool) -> Range<Address> {
+    if is_old { value } else { Tracer::ALL_COVERED }
+}
