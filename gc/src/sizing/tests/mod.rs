@@ -1,0 +1,11 @@
+//! The sizer's rules, against the histories of a made-up [heap](replay).
+
+mod compaction;
+mod limit;
+mod nursery;
+mod pacer;
+mod replay;
+mod scavenger;
+mod trigger;
+
+const MIB: usize = 1 << 20;

@@ -1,0 +1,192 @@
+//! A heap that is only numbers. It does what the sizer asks, and tells it what a real one would.
+
+use crate::{
+    config::{Config, Setting},
+    memory::BLOCK_BYTES,
+    sizing::{
+        CollectionCause, CycleSummary, Ending, Marked, MinorSummary, PauseKind, Progress, Readings, Request, Sizer,
+        Survived,
+    },
+};
+use std::time::Duration;
+
+/// What the program's objects do.
+#[derive(Clone, Copy)]
+pub(super) enum Fate {
+    DieYoung,
+    /// This percentage is promoted, and takes the place of older objects.
+    Replace(usize),
+    Live,
+}
+
+pub(super) struct Replay {
+    pub(super) sizer: Sizer,
+    /// The old objects that the program can reach.
+    pub(super) live: usize,
+    /// Blocks that stay in use after a sweep, as they have holes.
+    pub(super) holes: usize,
+    pub(super) external: usize,
+    /// The machine's speed, in bytes per microsecond.
+    pub(super) speed: usize,
+    pub(super) pauses: Vec<Pause>,
+    pub(super) peak: usize,
+    pub(super) returned: usize,
+    pub(super) free: usize,
+    eden: usize,
+    surviving: usize,
+    old: usize,
+    least_free: usize,
+    /// What the marking under way has marked, and what it will have in the end.
+    marking: Option<(usize, usize)>,
+    old_at_start: usize,
+}
+
+pub(super) struct Pause {
+    pub(super) request: Request,
+    /// The old generation as the pause began.
+    pub(super) old: usize,
+    pub(super) time: Duration,
+}
+
+impl Replay {
+    pub(super) fn new(options: &str) -> Self {
+        let sizer = Sizer::new(&Config::new(&[Setting::Text(options.into())], false).unwrap());
+        let [live, holes, external, peak, returned, free, eden, surviving, old, least_free, old_at_start] = [0; _];
+        let (speed, pauses, marking) = (1000, Vec::new(), None);
+        Self {
+            sizer,
+            live,
+            holes,
+            external,
+            speed,
+            pauses,
+            peak,
+            returned,
+            free,
+            eden,
+            surviving,
+            old,
+            least_free,
+            marking,
+            old_at_start,
+        }
+    }
+
+    pub(super) fn readings(&self) -> Readings {
+        Readings {
+            occupied: self.eden + self.old + self.holes,
+            old_blocks: self.old + self.holes,
+            free: self.free,
+            external: self.external,
+            cycle: self.marking.map_or(Progress::Idle, |(marked_bytes, _)| Progress::Marking { marked_bytes }),
+            ..Readings::default()
+        }
+    }
+
+    pub(super) fn count(&self, is_wanted: impl Fn(Request) -> bool) -> usize {
+        self.pauses.iter().filter(|pause| is_wanted(pause.request)).count()
+    }
+
+    pub(super) fn full_collections(&self) -> usize {
+        self.count(|request| matches!(request.kind, PauseKind::Full(_) | PauseKind::Finish))
+    }
+
+    /// Allocates `bytes`, a block at a time, with a safepoint after each.
+    pub(super) fn run(&mut self, bytes: usize, fate: Fate) {
+        for _ in 0..bytes / BLOCK_BYTES {
+            self.allocate(BLOCK_BYTES, fate);
+            self.safepoint();
+        }
+    }
+
+    pub(super) fn allocate(&mut self, bytes: usize, fate: Fate) {
+        self.take(bytes);
+        self.eden += bytes;
+        self.sizer.charge(bytes);
+        match fate {
+            Fate::DieYoung => {}
+            Fate::Replace(percent) => self.surviving += bytes * percent / 100,
+            Fate::Live => (self.surviving, self.live) = (self.surviving + bytes, self.live + bytes),
+        }
+    }
+
+    pub(super) fn safepoint(&mut self) {
+        self.carry_out(self.sizer.request_due(&self.readings()));
+    }
+
+    pub(super) fn collect(&mut self) {
+        self.carry_out(Some(PauseKind::Full(None).because(CollectionCause::Requested)));
+    }
+
+    pub(super) fn carry_out(&mut self, mut next: Option<Request>) {
+        while let Some(request) = next {
+            self.pause(request);
+            next = self.sizer.request_after(request, &self.readings());
+        }
+    }
+
+    fn take(&mut self, bytes: usize) {
+        self.free = self.free.saturating_sub(bytes);
+        self.least_free = self.least_free.min(self.free);
+        self.peak = self.peak.max(self.readings().occupied + bytes);
+    }
+
+    fn time_for(&self, bytes: usize) -> Duration {
+        Duration::from_nanos((bytes * 1000 / self.speed) as u64)
+    }
+
+    fn pause(&mut self, request: Request) {
+        let (old, promoted) = (self.old, std::mem::take(&mut self.surviving));
+        self.sizer.plan_minor(1, &self.readings());
+        self.take(promoted);
+        self.old += promoted;
+        self.free += std::mem::take(&mut self.eden);
+        let time = Duration::from_micros(10) + self.time_for(promoted);
+        let minor =
+            MinorSummary { survived: Survived { promoted, ..Survived::default() }, time, ..MinorSummary::default() };
+        self.sizer.note_minor(request.kind, &minor);
+
+        let (cycle, marking_time) = match request.kind {
+            PauseKind::Minor => Default::default(),
+            PauseKind::Slice(whole) => self.mark(request, (whole * 7 / 10).saturating_sub(time)),
+            PauseKind::Finish => self.mark(request, Duration::MAX),
+            PauseKind::Full(_) => {
+                self.marking = None;
+                self.mark(request, Duration::MAX)
+            }
+            PauseKind::Compact(_) => {
+                self.free += std::mem::take(&mut self.holes);
+                Default::default()
+            }
+        };
+        self.pauses.push(Pause { request, old, time: time + marking_time });
+
+        let least_free = std::mem::replace(&mut self.least_free, self.free);
+        let ending =
+            Ending { request, has_ended_cycle: cycle.has_ended, dropped: 0, time_to_drop: Duration::ZERO, least_free };
+        let unwanted = self.sizer.end_pause(&ending, &self.readings());
+        self.free -= unwanted;
+        self.least_free = self.least_free.min(self.free);
+        self.returned += unwanted;
+    }
+
+    fn mark(&mut self, request: Request, time: Duration) -> (CycleSummary, Duration) {
+        let mut cycle = CycleSummary { has_started: self.marking.is_none(), ..CycleSummary::default() };
+        if cycle.has_started {
+            (self.marking, self.old_at_start) = (Some((0, self.live.min(self.old))), self.old);
+        }
+        let (before, all) = self.marking.unwrap();
+        let step =
+            (all - before).min((time.as_micros() * self.speed as u128).try_into().unwrap_or(usize::MAX).max(4096));
+        if before + step < all {
+            (self.marking, cycle.marked_in_whole_slice) = (Some((before + step, all)), Some(step));
+        } else {
+            let dead = self.old_at_start - all;
+            (self.old, self.free, self.marking) = (self.old - dead, self.free + dead, None);
+            (cycle.marked, cycle.has_ended) =
+                (Some(Marked { objects: all / 32, bytes: all, ..Marked::default() }), true);
+        }
+        self.sizer.note_cycle(request, &cycle, &self.readings());
+        (cycle, self.time_for(step))
+    }
+}
