@@ -23,7 +23,7 @@ impl<T: Trace> Buffer<T> {
     pub(super) fn new<M: Admits<T>>(mc: &Mutator<M>, capacity: usize) -> Result<Gc<'_, Self>, OutOfMemory> {
         // SAFETY: the descriptor is that of a counted buffer, which is whole once its count is zero.
         unsafe {
-            let object = mc.new_counted::<T>(TypeInfo::of_counted::<super::GcVec<'_, T>, T>(), capacity)?;
+            let object = mc.new_counted(TypeInfo::of_counted::<super::GcVec<'_, T>, T>(), capacity)?;
             Ok(Gc::from_ptr(object.address().as_ptr()))
         }
     }

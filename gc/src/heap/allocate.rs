@@ -235,20 +235,16 @@ impl<M: Mode> Mutator<M> {
         }
     }
 
-    /// An object with room for `capacity` values of `T`, and none in it yet.
+    /// An object with room for `capacity` elements, and none in it yet.
     ///
     /// # Safety
-    /// `info` is [such a descriptor](TypeInfo::of_counted), and the mode admits `T`.
-    pub(crate) unsafe fn new_counted<T>(
-        &self,
-        info: &'static TypeInfo,
-        capacity: usize,
-    ) -> Result<Object, OutOfMemory> {
+    /// `info` is [such a descriptor](TypeInfo::of_counted), and the mode admits its elements.
+    pub(crate) unsafe fn new_counted(&self, info: &'static TypeInfo, capacity: usize) -> Result<Object, OutOfMemory> {
         let object = self.stay.new_unfilled(info, capacity, Placement::Movable)?;
         // SAFETY: the object starts with its count, and is whole once that is set.
         unsafe {
             object.address().as_ptr::<usize>().write(0);
-            self.stay.adopt::<T>(object)?;
+            self.stay.adopt(object, info, 0)?;
         }
         Ok(object)
     }
@@ -256,12 +252,12 @@ impl<M: Mode> Mutator<M> {
     /// # Safety
     /// `object` is new and empty and has the descriptor of `T`, which is fit for the mode.
     #[inline(always)]
-    unsafe fn fill<T>(&self, object: Object, value: T) -> Result<Gc<'_, T>, OutOfMemory> {
+    unsafe fn fill<T: Trace>(&self, object: Object, value: T) -> Result<Gc<'_, T>, OutOfMemory> {
         let payload = object.address().as_ptr::<T>();
         // SAFETY: the object has room for a `T`, and is whole once that is written.
         unsafe {
             payload.write(value);
-            self.stay.adopt::<T>(object)?;
+            self.stay.adopt(object, TypeInfo::of::<T>(), 0)?;
             Ok(Gc::from_ptr(payload))
         }
     }

@@ -6,7 +6,6 @@ use crate::{
     object::{Flags, Object, Trace, TypeInfo},
     sizing::OutOfMemory,
 };
-use std::mem;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Placement {
@@ -67,46 +66,53 @@ impl Stay {
         Ok(object)
     }
 
-    /// Lists a new object if `T`, its content, has a destructor. If there is no memory for that, it
-    /// drops the content.
+    /// Lists a new object if its descriptor, `info`, has a destructor. If there is no memory for that,
+    /// it drops the content.
     ///
     /// # Safety
-    /// The object is whole and is not listed yet, and is not used again after an error.
+    /// The object is whole, has `len` elements and is not listed yet, and is not used again after an error.
     #[inline(always)]
-    pub(super) unsafe fn adopt<T>(&self, object: Object) -> Result<(), OutOfMemory> {
-        // SAFETY: this function has the same contract.
-        if mem::needs_drop::<T>() && !unsafe { self.list_fast(object) } {
-            // SAFETY: it is still not listed.
-            return unsafe { self.list_slow(object) };
+    pub(super) unsafe fn adopt(&self, object: Object, info: &'static TypeInfo, len: usize) -> Result<(), OutOfMemory> {
+        if !info.needs_drop() {
+            return Ok(());
+        }
+        // SAFETY: the object is whole, unlisted and of this heap, and nothing else has it yet.
+        let owned = unsafe {
+            if !self.attachment.destructor_log().push(object) {
+                self.list_slow(object)?;
+            }
+            (info.owned_bytes)(object.address(), len)
+        };
+        if owned != 0 {
+            self.add_owned(owned);
         }
         Ok(())
-    }
-
-    /// Returns false if the log has no room.
-    ///
-    /// # Safety
-    /// As for [`Stay::adopt`].
-    unsafe fn list_fast(&self, object: Object) -> bool {
-        let log = self.attachment.destructor_log();
-        // SAFETY: the object is whole, unlisted and of this heap, and nothing else has it yet.
-        let Some(owned) = (unsafe { log.push(object).then(|| object.owned_bytes()) }) else { return false };
-        let owned = owned.saturating_add(log.unreported_bytes.take());
-        if owned < OWNED_REPORT_BYTES {
-            log.unreported_bytes.set(owned);
-        } else {
-            self.with_collector(|collector| collector.add_owned(owned));
-        }
-        true
     }
 
     /// # Safety
     /// As for [`Stay::adopt`].
     #[cold]
+    #[inline(never)]
     unsafe fn list_slow(&self, object: Object) -> Result<(), OutOfMemory> {
-        let renewed =
-            self.with_collector(|collector| collector.renew_destructor_log(self.attachment.destructor_log(), object));
+        let log = self.attachment.destructor_log();
+        let renewed = self.with_collector(|collector| collector.renew_destructor_log(log, object));
         // SAFETY: the object is whole and unlisted. If it stays so, this is the only call of its destructor.
-        unsafe { if renewed.is_ok() { assert!(self.list_fast(object)) } else { object.drop_in_place() } };
+        unsafe { if renewed.is_ok() { assert!(log.push(object)) } else { object.drop_in_place() } };
         renewed
+    }
+
+    #[inline]
+    fn add_owned(&self, bytes: usize) {
+        let unreported = &self.attachment.destructor_log().unreported_bytes;
+        unreported.update(|earlier| earlier.saturating_add(bytes));
+        if unreported.get() >= OWNED_REPORT_BYTES {
+            self.report_owned();
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn report_owned(&self) {
+        self.with_collector(|collector| collector.add_owned(self.attachment.destructor_log().unreported_bytes.take()));
     }
 }

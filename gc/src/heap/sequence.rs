@@ -41,7 +41,7 @@ impl<M: Mode> Mutator<M> {
         unsafe {
             object.set_len(len);
             object.address().as_ptr::<H>().write(fixed);
-            self.stay.adopt::<(H, T)>(object)?;
+            self.stay.adopt(object, info, len)?;
         }
         Ok((object, len))
     }

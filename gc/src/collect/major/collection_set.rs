@@ -73,13 +73,12 @@ impl CollectionSet {
         self.goal = Some(goal);
     }
 
-    /// Notes a live object that stands at `index` in the list of destructors.
-    #[inline]
-    pub(super) fn note_destructor(&mut self, index: usize, object: Object) {
-        if !self.batches.is_empty()
-            && let Some(batch) = Block::of(object).batch()
-        {
-            self.batches[batch].destructors.take_if(|indices| indices.try_push(index).is_err());
+    /// Notes live objects that stand from `first` on in the list of destructors.
+    pub(super) fn note_destructors(&mut self, first: usize, objects: &[Object]) {
+        for (index, &object) in (first..).zip(if self.batches.is_empty() { &[] } else { objects }) {
+            if let Some(batch) = Block::of(object).batch() {
+                self.batches[batch].destructors.take_if(|indices| indices.try_push(index).is_err());
+            }
         }
     }
 

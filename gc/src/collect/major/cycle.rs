@@ -231,7 +231,7 @@ impl MajorCycle {
     }
 
     fn drop_some(&mut self, parts: &mut Parts, deadline: &Deadline) -> Phase {
-        let note_alive = |index, object| self.collection_set.note_destructor(index, object);
+        let note_alive = |first, objects: &[_]| self.collection_set.note_destructors(first, objects);
         let is_done = parts.tracked.destructors.judge_old(deadline.step(BATCH_OBJECTS), note_alive);
         if is_done { Phase::Sweeping } else { Phase::Dropping }
     }

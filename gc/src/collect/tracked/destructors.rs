@@ -14,7 +14,7 @@ use crate::{
         first_panic::FirstPanic,
     },
 };
-use std::{mem, ops::Range};
+use std::{cell::Cell, mem, ops::Range};
 
 #[derive(Default)]
 pub(in crate::collect) struct Destructors {
@@ -93,19 +93,19 @@ impl Destructors {
     }
 
     /// Finds the dead among up to `count` old objects, and says whether those were the last. Passes
-    /// each of the others to `note_alive`, with the index that it has until the next cycle judges it.
-    pub(in crate::collect) fn judge_old(&mut self, count: usize, mut note_alive: impl FnMut(usize, Object)) -> bool {
+    /// the others to `note_alive`, with the index that the first has until the next cycle judges it.
+    pub(in crate::collect) fn judge_old(&mut self, count: usize, note_alive: impl FnOnce(usize, &[Object])) -> bool {
         let (count, Range { start: mut kept, end: first }) = (count.min(self.unjudged), self.gap.clone());
-        for index in first..first + count {
-            let object = self.objects[index];
+        let objects = Cell::from_mut(&mut self.objects[..first + count]).as_slice_of_cells();
+        for object in objects[first..].iter().map(Cell::get) {
             if Bitmap::of_live(Block::of(object)).contains(object) {
-                self.objects[kept] = object;
-                note_alive(kept, object);
+                objects[kept].set(object);
                 kept += 1;
             } else {
                 self.dead.push(object);
             }
         }
+        note_alive(self.gap.start, &self.objects[self.gap.start..kept]);
         (self.gap, self.unjudged) = (kept..first + count, self.unjudged - count);
         let is_done = self.unjudged == 0;
         is_done.then(|| self.stop_judging());

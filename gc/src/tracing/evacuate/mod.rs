@@ -124,10 +124,10 @@ impl<'a, 's, const IN_CYCLE: bool> Evacuator<'a, 's, IN_CYCLE> {
     }
 }
 
-/// Where `object` is after the pass, or `None` if it is young and was not reached.
+/// Where `object`, which is older than the pass, is after it, or `None` if it is young and was not reached.
+#[inline]
 pub(crate) fn survivor(object: Object) -> Option<Object> {
-    let has_stayed = || Bitmap::Starts.contains(object) || Block::of(object).kind() == BlockKind::Survivor;
-    object.forwarded().or_else(|| has_stayed().then_some(object))
+    object.forwarded().or_else(|| Bitmap::Starts.contains(object).then_some(object))
 }
 
 impl<const IN_CYCLE: bool> Hire for Evacuator<'_, '_, IN_CYCLE> {
@@ -144,7 +144,8 @@ impl<const IN_CYCLE: bool> Reachability for Evacuator<'_, '_, IN_CYCLE> {
     }
 
     fn reached(object: Object) -> Option<Object> {
-        survivor(object)
+        // A cell that is scanned again may have the copy for its key.
+        survivor(object).or_else(|| (Block::of(object).kind() == BlockKind::Survivor).then_some(object))
     }
 
     fn keep(&mut self, cell: WeakRef<'_>) {

@@ -33,6 +33,7 @@ impl<const IN_CYCLE: bool> Worker for Evacuator<'_, '_, IN_CYCLE> {
         &mut self.work
     }
 
+    #[inline(never)]
     unsafe fn run<const PARALLEL: bool>(&mut self, fuel: usize) {
         let this = Evacuating::<IN_CYCLE, PARALLEL>::of(self);
         let mut scanned = 0;
