@@ -216,6 +216,13 @@ impl Guard {
     }
 }
 
+impl Drop for Deep {
+    fn drop(&mut self) {
+        // The last lock first: it may lie in the content of an earlier one, which another thread can free once that is open.
+        while self.guards.pop().is_some() {}
+    }
+}
+
 impl Drop for Guard {
     fn drop(&mut self) {
         // SAFETY: `new` paired the two, and the lock outlasts the measurement, as `Meter::locked` requires.
@@ -235,5 +242,25 @@ impl Drop for Restore {
     #[inline]
     fn drop(&mut self) {
         LOAN.set(self.0);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Backlog, Deep, Guard};
+    use std::cell::RefCell;
+
+    #[test]
+    fn inner_locks_are_released_first() {
+        struct Held<'a>(&'a RefCell<Vec<u8>>, u8);
+        impl Drop for Held<'_> {
+            fn drop(&mut self) {
+                self.0.borrow_mut().push(self.1);
+            }
+        }
+        let released = RefCell::default();
+        let guards = (0..3).map(|depth| Guard::new(Held(&released, depth))).collect();
+        drop(Deep { backlog: Backlog::new(), guards });
+        assert_eq!(released.into_inner(), [2, 1, 0]);
     }
 }
