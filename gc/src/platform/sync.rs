@@ -2,6 +2,9 @@
 //!
 //! They are std's, without poisoning. parking_lot's allocate when a thread first waits, and share a
 //! table of locks that a forked child may find held.
+//!
+//! On macOS and a few other systems, std's allocate at their first use. So a lock is used once when it is
+//! made, and a pause makes none but a [`SpinLock`].
 
 use std::{
     hint,
@@ -16,12 +19,13 @@ pub(crate) use std::sync::{MutexGuard, atomic::AtomicBool};
 /// stops are shorter than waking up is. More burns processor time in long ones.
 const SPINS_BEFORE_SLEEP: usize = 2048;
 
-#[derive(Default)]
 pub(crate) struct Mutex<T>(sync::Mutex<T>);
 
 impl<T> Mutex<T> {
-    pub(crate) const fn new(value: T) -> Self {
-        Self(sync::Mutex::new(value))
+    pub(crate) fn new(value: T) -> Self {
+        let mutex = Self(sync::Mutex::new(value));
+        drop(mutex.lock());
+        mutex
     }
 
     #[inline]
@@ -34,12 +38,49 @@ impl<T> Mutex<T> {
     }
 }
 
+impl<T: Default> Default for Mutex<T> {
+    fn default() -> Self {
+        Self::new(T::default())
+    }
+}
+
+/// A lock for a pass's workers, which hold it for a moment.
 #[derive(Default)]
+pub(crate) struct SpinLock<T>(parking_lot::Mutex<T>);
+
+impl<T> SpinLock<T> {
+    pub(crate) fn new(value: T) -> Self {
+        Self(parking_lot::Mutex::new(value))
+    }
+
+    /// No thread parks, so parking_lot's table is never used.
+    #[inline]
+    pub(crate) fn lock(&self) -> parking_lot::MutexGuard<'_, T> {
+        loop {
+            match self.0.try_lock() {
+                Some(guard) => return guard,
+                None => spin_briefly(|| !self.0.is_locked()),
+            }
+        }
+    }
+}
+
 pub(crate) struct Condvar(sync::Condvar);
 
+impl Default for Condvar {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
 impl Condvar {
-    pub(crate) const fn new() -> Self {
-        Self(sync::Condvar::new())
+    pub(crate) fn new() -> Self {
+        let condvar = Self(sync::Condvar::new());
+        // Linux's needs no memory, and this would be a system call.
+        if cfg!(not(target_os = "linux")) {
+            condvar.notify_one();
+        }
+        condvar
     }
 
     pub(crate) fn wait_while<'a, T>(

@@ -3,10 +3,10 @@
 use super::{Nursery, OldAllocator, OldSpace};
 use crate::{
     memory::{Allowance, Block, BlockKind, BlockStore},
-    platform::sync::Mutex,
+    platform::sync::SpinLock,
 };
 
-pub(crate) struct CopySpace<'s>(Mutex<Parts<'s>>);
+pub(crate) struct CopySpace<'s>(SpinLock<Parts<'s>>);
 
 struct Parts<'s> {
     store: &'s mut BlockStore,
@@ -29,7 +29,7 @@ impl<'s> CopySpace<'s> {
         allowance: Allowance,
     ) -> Self {
         store.scavenge_down_to(allowance.ceiling);
-        Self(Mutex::new(Parts { store, nursery, old, allowance }))
+        Self(SpinLock::new(Parts { store, nursery, old, allowance }))
     }
 
     pub(crate) fn new_survivor_block(&self) -> Option<Block> {

@@ -18,7 +18,7 @@ use crate::{
         tunables::{BATCH_BLOCKS, MAX_DEFAULT_WORKERS, SERIAL_BLOCKS, SERIAL_OBJECTS},
     },
     mutator::World,
-    platform::{clock::Stopwatch, sync::Mutex, threads},
+    platform::{clock::Stopwatch, sync::SpinLock, threads},
 };
 use std::{
     array,
@@ -27,6 +27,7 @@ use std::{
     time::Duration,
 };
 use stealing::Stealing;
+use termination::Termination;
 
 /// How one heap's passes use threads.
 pub(crate) struct Workers {
@@ -40,6 +41,8 @@ pub(crate) struct Workers {
     parallel_time: Option<Duration>,
     /// How many objects each worker has ever scanned.
     scanned: Vec<u64>,
+    /// A pass takes it for as long as it shares work.
+    termination: Option<Termination>,
 }
 
 impl Workers {
@@ -48,7 +51,9 @@ impl Workers {
             threads::read_cpu_quota();
         }
         let (count, is_forced) = (config.workers, config.force_parallel);
-        Self { count, is_forced, serial_objects: SERIAL_OBJECTS, parallel_time: None, scanned: vec![0] }
+        pool::prepare();
+        let termination = Some(Termination::new());
+        Self { count, is_forced, serial_objects: SERIAL_OBJECTS, parallel_time: None, scanned: vec![0], termination }
     }
 
     fn count(&mut self) -> usize {
@@ -89,7 +94,7 @@ impl Workers {
         if count <= if self.is_forced { 1 } else { SERIAL_BLOCKS } || !self.hire(team) {
             return items.for_each(|item| task(&mut team.leader, item));
         }
-        let (items, batch_len) = (Mutex::new(items.fuse()), if self.is_forced { 1 } else { BATCH_BLOCKS });
+        let (items, batch_len) = (SpinLock::new(items.fuse()), if self.is_forced { 1 } else { BATCH_BLOCKS });
         let next_batch = || {
             let mut items = items.lock();
             let batch: [_; BATCH_BLOCKS] = array::from_fn(|index| (index < batch_len).then(|| items.next()).flatten());
@@ -138,20 +143,21 @@ impl Workers {
                 unsafe { team.leader.run::<false>(if is_alone { usize::MAX } else { self.serial_objects }) };
             }
             if !team.leader.work().is_empty() && (self.is_forced || team.leader.work().is_divisible()) {
-                match self.hire(team).then(|| Stealing::new(team.len(), self.is_forced).ok()).flatten() {
-                    Some(stealing) => self.run_together(
-                        world,
-                        team,
-                        || stealing.join(),
-                        |index, worker| {
-                            // SAFETY: the world is stopped, and `run_together` starts each worker once, after it has joined.
-                            unsafe { stealing.take_part(index, worker) }
-                        },
-                    ),
-                    None => is_alone = true,
-                }
+                is_alone |= !(self.hire(team) && self.steal_together(world, team));
             }
         }
+    }
+
+    /// Returns false if there is no memory for that.
+    fn steal_together<W: Worker>(&mut self, world: &World<'_>, team: &mut Team<W>) -> bool {
+        let mut termination = self.termination.take().expect("passes do not nest");
+        let result = Stealing::new(team.len(), &mut termination, self.is_forced).map(|stealing| {
+            // SAFETY: the world is stopped, and `run_together` starts each worker once, after it has joined.
+            let take_part = |index, worker: &mut W| unsafe { stealing.take_part(index, worker) };
+            self.run_together(world, team, || stealing.join(), take_part);
+        });
+        self.termination = Some(termination);
+        result.is_ok()
     }
 
     /// Returns whether the leader has company.
@@ -172,7 +178,7 @@ impl Workers {
         take_part: impl Fn(usize, &mut W) + Sync,
     ) {
         let (stopwatch, has_joined, wanted) = (Stopwatch::start(), AtomicBool::new(false), team.others.len());
-        let others = Mutex::new((1..).zip(&mut team.others));
+        let others = SpinLock::new((1..).zip(&mut team.others));
         let work = || {
             let other = others.lock().next();
             if let Some((index, worker)) = other.filter(|_| join()) {

@@ -46,6 +46,11 @@ impl State {
     }
 }
 
+/// Makes the pool, so that no pause has to.
+pub(super) fn prepare() {
+    POOL.get();
+}
+
 /// Runs `lead` here, while up to `wanted` other threads each run `work`. Perhaps none does, and
 /// `lead` is told if none can. Threads that the collection has stopped come first, as their cores are idle.
 pub(super) fn with_workers(world: &World<'_>, wanted: usize, work: &(dyn Fn() + Sync), lead: impl FnOnce(bool)) {

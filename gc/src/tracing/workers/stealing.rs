@@ -8,7 +8,7 @@ use crate::{
     config::tunables::{BATCH_OBJECTS, SERIAL_OBJECTS, STEAL_ATTEMPTS},
     platform::{
         fallible::{Refused, try_collect},
-        sync::Mutex,
+        sync::SpinLock,
     },
     tracing::WorkList,
 };
@@ -23,7 +23,7 @@ use std::{
 struct Offer {
     /// Changes under the lock, and is read without it.
     is_filled: AtomicBool,
-    work: Mutex<Option<WorkList>>,
+    work: SpinLock<Option<WorkList>>,
 }
 
 impl Offer {
@@ -40,16 +40,17 @@ impl Offer {
     }
 }
 
-pub(super) struct Stealing {
+pub(super) struct Stealing<'t> {
     offers: Vec<Offer>,
-    termination: Termination,
+    termination: &'t Termination,
     is_forced: bool,
 }
 
-impl Stealing {
-    pub(super) fn new(workers: usize, is_forced: bool) -> Result<Self, Refused> {
+impl<'t> Stealing<'t> {
+    pub(super) fn new(workers: usize, termination: &'t mut Termination, is_forced: bool) -> Result<Self, Refused> {
         let offers = try_collect((0..workers).map(|_| Offer::default()))?;
-        Ok(Self { offers, termination: Termination::new(), is_forced })
+        termination.restart();
+        Ok(Self { offers, termination, is_forced })
     }
 
     /// Lets a worker other than the leader take part, unless the pass is over.

@@ -32,6 +32,11 @@ impl Termination {
         Self { state: Mutex::new(State { active: 1, offers: 0, resting: 0 }), changed: Condvar::new() }
     }
 
+    /// Starts another pass, with the leader active.
+    pub(super) fn restart(&mut self) {
+        self.state.lock().active = 1;
+    }
+
     /// Makes another worker active, unless the pass is over.
     pub(super) fn join(&self) -> bool {
         self.state.lock().activate()
