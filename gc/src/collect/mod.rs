@@ -3,12 +3,15 @@
 //! At a safepoint, the [`Sizer`] says what is due, as a [`Request`]. The thread stops the others, and
 //! then [`Collector::collect`] runs the pause:
 //!
-//! 1. The threads give up their TLABs. With `verify`, the heap is [checked](verify).
-//! 2. A [minor] collection empties the nursery. It starts from the [remembered] set, the pins and
-//!    the roots. If old objects are about to be judged or moved, it promotes every survivor.
+//! 1. With `verify`, the heap is [checked](verify). A request for a full collection abandons any cycle
+//!    that is under way.
+//! 2. The threads give up their TLABs, and a [minor] collection empties the nursery. It starts from the
+//!    [remembered] set, the pins and the roots, and ends with the weak references. If old objects are
+//!    about to be judged or moved, it promotes every survivor.
 //! 3. The [major] cycle marks the old generation, finds the dead that have destructors, and sweeps.
 //!    It works until its deadline, and goes on in a later pause. A stop-the-world collection is the
-//!    same cycle with no deadline. Or instead, a [compaction](major::compact) packs the old generation.
+//!    same cycle with no deadline. A cycle in slices may end by choosing sparse blocks for the next one
+//!    to empty. Or instead, a [compaction](major::compact) packs the old generation.
 //! 4. With `verify`, the heap is checked again.
 //!
 //! Then the threads may run, with the heap consistent:
@@ -18,7 +21,9 @@
 //!    how much free memory to give back, and may ask for another pause at once.
 //!
 //! Each phase gets a plan from the sizer and the parts that it needs, and returns a summary. None
-//! [needs memory](crate::platform::fallible#a-collection-needs-no-memory) to finish.
+//! [needs memory](crate::platform::fallible#a-collection-needs-no-memory) to finish. A plan's *ceiling* is the
+//! most bytes of blocks that the heap may have. [`Tracked`] lists the objects that a collection must
+//! follow or report on: those with destructors, and the pinned.
 
 #[cfg(feature = "profile")]
 pub(crate) mod capture;

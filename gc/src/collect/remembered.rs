@@ -56,17 +56,20 @@ impl RememberedSet {
             let off_heap = self.off_heap();
             let mut off_heap = off_heap.lock();
             // Without its entry, nothing would notice a write to a cell, so its owner is always scanned.
-            findings
-                .off_heap
-                .into_iter()
-                .filter(|&entry| off_heap.insert(entry).is_err())
-                .for_each(|entry| self.dirty(entry.owner));
+            for entry in findings.off_heap {
+                if off_heap.insert(entry).is_err() {
+                    self.dirty(entry.owner);
+                }
+            }
         }
         if findings.has_lost_referrers {
             self.referrers.fill(None);
         }
         for (batch, holder) in findings.referrers {
-            self.referrers[usize::from(batch)].take_if(|cards| cards.try_extend(Card::find(holder)).is_err());
+            let list = &mut self.referrers[usize::from(batch)];
+            if list.as_mut().is_some_and(|cards| cards.try_extend(Card::find(holder)).is_err()) {
+                *list = None;
+            }
         }
     }
 

@@ -44,7 +44,7 @@ impl Collector {
             if shape.is_small() {
                 return nursery.allocate(shape, tlab, thread, store, &mut allowance);
             }
-            // SAFETY: this function has the same contract.
+            // SAFETY: the object gets its header before the next collection.
             unsafe { large.allocate(shape, store, &mut allowance) }
         });
         let Some(payload) = payload else {

@@ -130,7 +130,7 @@ impl<'gc, T: ?Sized + Sequence> Gc<'gc, Thin<T>> {
 /// The object is a `T` with a length.
 #[inline(always)]
 unsafe fn content<T: ?Sized + Sequence>(object: Object) -> *mut T {
-    // SAFETY: the caller's promise.
+    // SAFETY: the object is a sequence, so it has a length word.
     T::from_parts(object.address().as_ptr(), unsafe { object.stored_len() })
 }
 

@@ -34,7 +34,7 @@ pub(super) unsafe fn collect(core: &Core, ticket: Ticket, request: Option<Reques
         if !core.pre_collection.run(judges_old, &mut panic) || !span.open(request, can_wait, &mut panic) {
             break;
         }
-        // SAFETY: this function has the same contract.
+        // SAFETY: this thread holds no pointer into the heap but in roots.
         let Some((collection, after)) = (unsafe { collect_once(core, stop, request, &mut panic) }) else {
             has_waited = true;
             stop.refusals += 1;
@@ -68,7 +68,7 @@ unsafe fn collect_once(
         core.pre_collection.note_pause();
         (dead, summary, collection)
     };
-    // SAFETY: this function has the same contract.
+    // SAFETY: this thread holds no pointer into the heap but in roots.
     let (mut dead, summary, collection) = unsafe { with_world(core, stop, pause) }?;
     if core.logs {
         warn(format_args!("{collection}"));

@@ -50,15 +50,15 @@ impl Bitmap {
         Address::of(block.region().bitmaps[self as usize].at(address)).prefetch();
     }
 
-    /// Adds `object`, and says whether it is new. `RACING` is for when another thread may be adding
+    /// Adds `object`, and says whether it is new. `PARALLEL` is for when another thread may be adding
     /// to the same block: then exactly one of them hears that it is new.
     #[inline(always)]
-    pub(crate) fn insert<const RACING: bool>(self, object: Object) -> bool {
+    pub(crate) fn insert<const PARALLEL: bool>(self, object: Object) -> bool {
         let (word, bit) = self.locate(object);
         let bits = word.load(Relaxed);
         if bits & bit != 0 {
             false
-        } else if RACING {
+        } else if PARALLEL {
             sanitizer::widen_race();
             word.fetch_or(bit, Relaxed) & bit == 0
         } else {

@@ -3,6 +3,9 @@
 //! Memory flows from the [system](crate::platform::pages) in chunks to one process-wide [`pool`], and from there to each
 //! heap's [`BlockStore`]. Nothing is stored in the blocks but objects: all that is known about an
 //! address is in its [`region`]'s tables.
+//!
+//! Writing to those tables is memory-safe in itself, so it needs no `unsafe`. The collector's unsafe code trusts
+//! what they say, so a wrong kind, mark or clean card corrupts the heap.
 
 mod bitmap;
 mod block;

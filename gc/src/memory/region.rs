@@ -97,7 +97,7 @@ impl Region {
     /// The region exists, as it does for every address that a heap has ever held.
     #[inline(always)]
     pub(super) unsafe fn of(address: Address) -> &'static Self {
-        // SAFETY: the caller's promise.
+        // SAFETY: the region was entered in the directory, which never loses one.
         unsafe { Self::find(address).unwrap_unchecked() }
     }
 

@@ -25,7 +25,7 @@ impl Attachment {
         // SAFETY: an `Arc` points to something.
         let context = unsafe { NonNull::new_unchecked(Arc::as_ptr(context).cast_mut()) };
         let attachment = Self { tlab: Tlab::default(), context };
-        // SAFETY: this function has the same contract.
+        // SAFETY: this thread has no context, and has this one to itself until it detaches.
         unsafe { attachment.reattach() };
         attachment
     }

@@ -257,6 +257,7 @@ impl RootTable {
     /// Notes that `slot` may get a young pointer. It [shares this table's heap](Self::shares_heap_with).
     #[inline(always)]
     pub(crate) fn lend(&self, slot: &Slot) {
+        debug_assert!(self.shares_heap_with(slot));
         if !slot.is_listed.load(Relaxed) {
             self.list(slot);
         }
@@ -303,7 +304,10 @@ impl RootTable {
     }
 
     /// Frees the pages of full size that are empty.
-    pub(super) fn shrink(&self) {
+    ///
+    /// # Safety
+    /// The world is stopped.
+    pub(super) unsafe fn shrink(&self) {
         let mut pages = self.pages.lock();
         let is_needed = |slot: &Slot| slot.info.get().is_some() || slot.is_listed.load(Relaxed);
         let count = pages.pages.len();

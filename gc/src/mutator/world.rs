@@ -64,7 +64,8 @@ impl<'a> World<'a> {
 
     /// Frees the pages that a burst of roots left empty.
     pub(crate) fn shrink_root_tables(&self) {
-        self.root_tables().for_each(RootTable::shrink);
+        // SAFETY: the world is stopped.
+        self.root_tables().for_each(|table| unsafe { table.shrink() });
     }
 
     /// Lets the roots that are left keep their contexts alive, for a heap that is being dropped.

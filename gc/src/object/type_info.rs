@@ -235,21 +235,21 @@ fn payload<H, T>(address: Address, len: usize) -> *mut Payload<H, [T]> {
 /// # Safety
 /// `address` holds a `T` that nothing else is using.
 unsafe fn trace_value<T: Trace>(address: Address, tracer: &mut Tracer) {
-    // SAFETY: the caller's promise.
+    // SAFETY: a `T` is there, and this is the only reference to it.
     unsafe { &mut *address.as_ptr::<T>() }.trace(tracer);
 }
 
 /// # Safety
 /// `first` starts `len` values of `T` that nothing else is using.
 unsafe fn trace_elements<T: Trace>(first: Address, len: usize, tracer: &mut Tracer) {
-    // SAFETY: the caller's promise.
+    // SAFETY: `len` values of `T` start there, and nothing else borrows them.
     unsafe { std::slice::from_raw_parts_mut(first.as_ptr::<T>(), len) }.trace(tracer);
 }
 
 /// # Safety
 /// `address` holds such a payload, which is never used again.
 unsafe fn drop_object<H, T>(address: Address, len: usize) {
-    // SAFETY: the caller's promise.
+    // SAFETY: the payload is whole, and this is its last use.
     unsafe { payload::<H, T>(address, len).drop_in_place() }
 }
 

@@ -53,7 +53,7 @@ impl<T: ?Sized> Handle<T> {
     /// `U` is `T` with the lifetime of `mc` for its GC lifetime.
     #[cfg_attr(feature = "profile", track_caller)]
     pub(crate) unsafe fn holding<U: ?Sized, M: Mode>(mc: &Mutator<M>, target: Gc<'_, U>) -> Self {
-        // SAFETY: the caller's promise.
+        // SAFETY: `U` differs from `T` only in its GC lifetime.
         Self(Arc::new(unsafe { Root::holding(mc, target) }))
     }
 
@@ -66,7 +66,7 @@ impl<T: ?Sized> Handle<T> {
     /// # Safety
     /// This thread is running in the handle's heap, and the pointer does not outlast a safepoint.
     pub(crate) unsafe fn get_unchecked(&self) -> Gc<'_, T> {
-        // SAFETY: the caller's promise.
+        // SAFETY: this thread runs in the root's heap, so the target stays put until its next safepoint.
         unsafe { self.0.get_unchecked() }
     }
 
@@ -125,7 +125,7 @@ impl<T: ?Sized> Handle<T> {
     /// # });
     /// ```
     pub unsafe fn from_raw(word: *mut c_void) -> Self {
-        // SAFETY: the caller's promise.
+        // SAFETY: the word came from `into_raw`, and its count is taken over once.
         Self(unsafe { Arc::from_raw(word.cast_const().cast()) })
     }
 
@@ -149,7 +149,7 @@ impl<T: ?Sized> Handle<T> {
     /// # });
     /// ```
     pub unsafe fn clone_from_raw(word: *mut c_void) -> Self {
-        // SAFETY: the caller's promise, and the word keeps its count.
+        // SAFETY: the word still owns a count, which `ManuallyDrop` leaves with it.
         Self::clone(&std::mem::ManuallyDrop::new(unsafe { Self::from_raw(word) }))
     }
 }

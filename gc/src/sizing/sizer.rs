@@ -33,6 +33,8 @@ pub(crate) struct Sizer {
     /// What was allocated for the last pause, and the old generation's gains by the end of the one before.
     last_allocated: usize,
     gained_before: usize,
+    /// Of the small objects that the last marking traced.
+    mean_object_bytes: usize,
 }
 
 /// How a minor collection is to go about it.
@@ -63,6 +65,7 @@ impl Sizer {
             cycle_cause: Cause::OldGrowth,
             last_allocated: 0,
             gained_before: 0,
+            mean_object_bytes: 0,
         };
         sizer.set_budget(&Readings::default());
         sizer
@@ -269,6 +272,7 @@ impl Sizer {
         cycle.marked_in_whole_slice.inspect(|&bytes| self.pacer.note_marked(bytes));
         if let Some(marked) = cycle.marked {
             self.accounting.note_marked(marked);
+            self.mean_object_bytes = self.accounting.mean_object_bytes(readings.large_objects);
             // Until the dead are dropped, their external memory counts as alive.
             self.accounting.note_external(readings.external);
             self.trigger.reset(&self.accounting);
@@ -287,8 +291,7 @@ impl Sizer {
             self.compaction.forget_collection_set();
             return None;
         };
-        let object_bytes = self.accounting.mean_object_bytes(readings.large_objects);
-        Some(self.compaction.plan_collection_set(goal, object_bytes, slice))
+        Some(self.compaction.plan_collection_set(goal, self.mean_object_bytes, slice))
     }
 
     pub(crate) fn plan_compaction(&self, goal: Goal, readings: &Readings) -> CompactionPlan {

@@ -41,6 +41,7 @@ pub(super) unsafe fn evacuate(
     referrers: Referrers<'_>,
     destructors: Option<&[usize]>,
 ) -> Round {
+    assert!(spaces.nursery.eden().is_empty() && spaces.nursery.aged().is_empty(), "no object is young");
     let (used_before, scans_all) = (spaces.store.used_bytes(), matches!(referrers, Referrers::Anywhere));
     tracked.pins.flag_old();
     let moving = blocks.iter().copied().filter(|&block| moves(block));
@@ -48,9 +49,13 @@ pub(super) unsafe fn evacuate(
     let moved = unsafe { relocate(world, workers, spaces, ceiling, moving, referrers) };
     if moved.bytes > 0 {
         let off_heap = remembered.off_heap();
-        scans_all.then(|| off_heap.lock().start_refresh());
+        if scans_all {
+            off_heap.lock().start_refresh();
+        }
         remembered.record(moved.findings);
-        scans_all.then(|| off_heap.lock().end_refresh());
+        if scans_all {
+            off_heap.lock().end_refresh();
+        }
         tracked.follow_compaction(destructors);
     }
     tracked.pins.unflag_old();
@@ -63,8 +68,7 @@ pub(super) unsafe fn evacuate(
 /// Compacts the old generation, which has no cycle under way, and returns the bytes that it moved.
 /// If there is no memory for a list of the blocks, it does nothing.
 pub(in crate::collect) fn compact_all(world: &World<'_>, parts: &mut Parts, plan: CompactionPlan) -> usize {
-    let nursery = &parts.spaces.nursery;
-    assert!(nursery.eden().is_empty() && nursery.aged().is_empty() && parts.spaces.old.unswept().is_empty());
+    assert!(parts.spaces.old.unswept().is_empty(), "the sweep has ended");
     let Some((mut blocks, mut sizes)) = choose_blocks(world, parts, plan.goal) else { return 0 };
     let (mut budget, mut moved_bytes) = (plan.first_round_bytes, 0);
     while !blocks.is_empty() {

@@ -86,7 +86,9 @@ impl MajorCycle {
         match kind {
             PauseKind::Full(_) | PauseKind::Finish => true,
             PauseKind::Slice(_) => self.phase == Phase::Remarking,
-            PauseKind::Minor | PauseKind::Compact(_) => false,
+            // `prepare_for` makes it a full one.
+            PauseKind::Compact(_) => !self.is_idle(),
+            PauseKind::Minor => false,
         }
     }
 

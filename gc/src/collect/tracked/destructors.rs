@@ -27,6 +27,8 @@ pub(in crate::collect) struct Destructors {
     /// How many of those there were when the marking ended. Any promoted since are alive.
     unjudged: usize,
     dead: Vec<Object>,
+    /// The capacity of the list of the dead while their destructors run. It comes back before the next collection.
+    lent: usize,
 }
 
 impl Destructors {
@@ -35,7 +37,7 @@ impl Destructors {
         self.take_from(log);
         let objects = self.objects.storage();
         objects.try_reserve(self.reserved + DESTRUCTOR_LOG_LEN)?;
-        if self.dead.capacity() < objects.capacity() {
+        if self.dead.capacity().max(self.lent) < objects.capacity() {
             // It is empty, so a new buffer saves copying the old one.
             let mut dead = Vec::new();
             dead.try_reserve_exact(objects.capacity())?;
@@ -108,7 +110,9 @@ impl Destructors {
         note_alive(self.gap.start, &self.objects[self.gap.start..kept]);
         (self.gap, self.unjudged) = (kept..first + count, self.unjudged - count);
         let is_done = self.unjudged == 0;
-        is_done.then(|| self.stop_judging());
+        if is_done {
+            self.stop_judging();
+        }
         is_done
     }
 
@@ -129,12 +133,14 @@ impl Destructors {
     }
 
     pub(in crate::collect) fn take_dead(&mut self) -> Dead {
+        self.lent = self.dead.capacity();
         Dead(mem::take(&mut self.dead))
     }
 
     /// Takes back the room of `dead`, before the next collection. With `shrinks`, gives up what is not needed.
     pub(in crate::collect) fn reuse(&mut self, Dead(mut dead): Dead, shrinks: bool) {
         dead.clear();
+        self.lent = 0;
         if dead.capacity() > self.dead.capacity() {
             self.dead = dead;
         }

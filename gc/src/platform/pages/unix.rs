@@ -49,7 +49,7 @@ fn map_anonymous(bytes: usize) -> Option<Address> {
 /// # Safety
 /// The arguments are those of one `map`, whose memory is no longer used.
 pub(crate) unsafe fn unmap(start: Address, bytes: usize) {
-    // SAFETY: the caller's promise. Linux refuses if it would leave too many mappings, which only leaks.
+    // SAFETY: `map` made this mapping, and nothing uses it again. If Linux refuses, that only leaks.
     unsafe { libc::munmap(start.as_ptr(), bytes) };
 }
 
@@ -97,7 +97,7 @@ fn whole_pages(start: Address, bytes: usize) -> Option<(Address, usize)> {
 pub(crate) unsafe fn discard_zeroes(start: Address, bytes: usize) {
     // Only Linux promises that such pages read as zero, and stay usable without `reclaim`.
     if cfg!(any(target_os = "linux", target_os = "android")) {
-        // SAFETY: the caller's promise.
+        // SAFETY: the range holds only zeroes and is not being written, and a discarded page reads as zero here.
         unsafe { discard(start, bytes) };
     }
 }

@@ -18,7 +18,7 @@ pub(crate) fn map(bytes: usize) -> Option<Address> {
 /// # Safety
 /// The arguments are those of one `map`, whose memory is no longer used.
 pub(crate) unsafe fn unmap(start: Address, _bytes: usize) {
-    // SAFETY: the caller's promise. This takes the whole reservation, committed or not, and needs a size of zero.
+    // SAFETY: `map` made this reservation, and nothing uses it again. A size of zero releases all of it.
     unsafe { VirtualFree(start.as_ptr(), 0, MEM_RELEASE) };
 }
 

@@ -109,7 +109,7 @@ unsafe fn given_captures<C: 'static, A: ?Sized + 'static, R: 'static, M: Mode>(
     function: impl Fn(&mut Mutator<M>, Root<Gc<'static, C>>, &mut A) -> R + 'static,
 ) -> Arc<Function<A, R, M>> {
     Arc::new(move |this, mc, arguments| {
-        // SAFETY: the caller's promise, and `call` passes the closure that this came from.
+        // SAFETY: `call` passes the closure that holds this function, whose captures are a `C`.
         let captures = unsafe { Root::holding(mc, cast::<(), C>(this.get(mc).pointer.captures)) };
         function(mc, captures, arguments)
     })

@@ -109,7 +109,7 @@ impl<const IN_CYCLE: bool, const PARALLEL: bool> Evacuating<'_, '_, IN_CYCLE, PA
     unsafe fn scan_grey(&mut self, grey: Grey, info: &'static TypeInfo) {
         self.0.is_promoting = grey.is_old();
         self.0.set_rescanned(grey.is_remembered().then(|| grey.object()));
-        // SAFETY: this function has the same contract.
+        // SAFETY: this worker won the object, so no other scans it.
         unsafe { self.scan_object(grey.object(), info, grey.is_old()) };
     }
 
@@ -118,7 +118,7 @@ impl<const IN_CYCLE: bool, const PARALLEL: bool> Evacuating<'_, '_, IN_CYCLE, PA
     unsafe fn scan_piece(&mut self, piece: ArraySlice) {
         self.0.is_promoting = true;
         self.0.set_rescanned(Some(piece.array));
-        // SAFETY: this function has the same contract.
+        // SAFETY: the piece was in this worker's list, so no other scans it.
         unsafe { self.scan_slice(piece) };
         // So that the copies lie in the order of the elements.
         self.0.work.edges.reverse();

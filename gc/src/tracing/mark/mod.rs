@@ -104,7 +104,7 @@ impl Worker for Marker {
     }
 
     unsafe fn run<const PARALLEL: bool>(&mut self, fuel: usize) {
-        // SAFETY: this function has the same contract.
+        // SAFETY: the world is stopped, and the loop is compiled for the company that this worker has.
         with_marking!(self, PARALLEL, |marking| unsafe { marking.run(fuel) });
     }
 
