@@ -25,7 +25,8 @@ jobs:
           version=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
           rustup toolchain install "$version" --profile minimal
           rustup default "$version"
-      - run: cargo test --workspace --locked
+      - run: cargo test --locked
+      - run: cargo test -p tenure -p tenure-feature-tests -p tenure-book -p lox --locked
 
   stable:
     runs-on: ubuntu-latest

@@ -1,14 +1,8 @@
-//! The counters, the callback and the spans.
+//! The counters and the callback.
 
-use std::{
-    cell::RefCell,
-    rc::Rc,
-    sync::{Arc, Mutex},
-    time::Duration,
-};
+use std::{cell::RefCell, rc::Rc, time::Duration};
 use tenure::{Collection, CollectionCause, CollectionKind, Mutator};
-use tenure_tests::{DropCounter, Node, exact_heap, in_child, panic_message};
-use tracing_subscriber::fmt::format::FmtSpan;
+use tenure_tests::{DropCounter, Node, exact_heap, panic_message};
 
 fn record(mc: &Mutator) -> Rc<RefCell<Vec<Collection>>> {
     let seen = Rc::new(RefCell::new(Vec::new()));
@@ -99,35 +93,4 @@ fn an_observer_runs_after_the_destructors_and_may_panic() {
         mc.collect();
         assert_eq!((mc.stats().major_collections, mc.stats().compactions), (2, 1));
     });
-}
-
-#[test]
-fn each_pause_has_a_span() {
-    let test = || {
-        let output = Arc::new(Mutex::new(Vec::new()));
-        let lines = Arc::clone(&output);
-        let writer = move || Lines(Arc::clone(&lines));
-        let subscriber =
-            tracing_subscriber::fmt().with_max_level(tracing::Level::DEBUG).with_span_events(FmtSpan::CLOSE);
-        tracing::subscriber::with_default(subscriber.with_ansi(false).with_writer(writer).finish(), || {
-            exact_heap("").enter(|mc| mc.compact());
-        });
-        let output = String::from_utf8(output.lock().unwrap().clone()).unwrap();
-        assert!(output.contains("collection{kind=major cause=requested number=1 bytes_copied=0"), "{output}");
-        assert_eq!(output.lines().count(), 2);
-    };
-    // `tracing` turns a span off for the whole process if a thread without a subscriber comes to it first.
-    if cfg!(target_family = "wasm") { test() } else { in_child("", test).assert_success() }
-}
-
-struct Lines(Arc<Mutex<Vec<u8>>>);
-
-impl std::io::Write for Lines {
-    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
-        self.0.lock().unwrap().write(bytes)
-    }
-
-    fn flush(&mut self) -> std::io::Result<()> {
-        Ok(())
-    }
 }

@@ -208,7 +208,7 @@ fn an_unsized_cell_runs_the_barrier() {
 #[cfg(all(target_arch = "aarch64", any(target_os = "android", target_os = "linux")))]
 #[test]
 #[allow(unsafe_code)]
-fn a_cell_at_an_address_with_a_tag_is_watched() {
+fn a_cell_at_an_address_with_a_tag_is_remembered() {
     let tagged = Box::into_raw(Box::<Link>::default()).map_addr(|address| address | 0xb4 << 56);
     Box::leak(Box::new(exact_heap("verify"))).enter(|mc| {
         // SAFETY: the processor ignores the tag. The allocator may not, but the box is never freed.

@@ -7,6 +7,6 @@ mod generations;
 mod layouts;
 #[cfg(not(target_family = "wasm"))]
 mod parallel;
+mod prefetching;
 mod random_graphs;
-mod scouting;
 mod verify;

@@ -1,4 +1,4 @@
-//! Pins, weak references and watched cells that are made at each step of a cycle that moves everything.
+//! Pins, weak references and remembered cells that are made at each step of a cycle that moves everything.
 
 use crate::run_markings;
 use tenure::{FinalizationQueue, Gc, Mutator, Trace, Weak, WeakMap};

@@ -1,12 +1,9 @@
-//! Loading the module.
+//! Loading a dynamic library.
 
-use native_module::Actions;
 use std::{
     env::{self, consts},
     ffi::{CStr, CString, c_void},
-    fs,
     path::{Path, PathBuf},
-    ptr,
 };
 
 #[cfg(unix)]
@@ -24,22 +21,9 @@ unsafe extern "system" {
 pub struct Library(*mut c_void);
 
 impl Library {
-    pub fn load() -> Self {
-        Self::open(&built_path())
-    }
-
-    /// Loads the module from a file of this name, which makes it one more copy.
-    pub fn load_as(name: &str) -> Self {
-        let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
-        let path = folder.join(format!("{name}{}", consts::DLL_SUFFIX));
-        fs::create_dir_all(folder).unwrap();
-        fs::copy(built_path(), &path).unwrap();
-        Self::open(&path)
-    }
-
-    fn open(path: &Path) -> Self {
+    pub fn open(path: &Path) -> Self {
         let name = CString::new(path.to_str().unwrap()).unwrap();
-        // SAFETY: the file is the tests' module, whose only constructors are std's and Tenure's.
+        // SAFETY: the file is a module of the tests, whose only constructors are std's and Tenure's.
         let library = unsafe {
             cfg_select! {
                 unix => libc::dlopen(name.as_ptr(), libc::RTLD_NOW),
@@ -57,19 +41,13 @@ impl Library {
         unsafe { dlsym(self.0, name.as_ptr()).cast::<T>().as_ref() }.expect("the module has the symbol")
     }
 
-    pub fn actions(&self) -> &Actions {
-        // SAFETY: that is the static's type.
-        let actions = unsafe { self.get(c"ACTIONS") };
-        assert!(!ptr::eq(actions, &native_module::ACTIONS), "the module's code is not its own");
-        actions
-    }
-
     pub fn unload(self) {
         // SAFETY: the handle is open, and nothing borrows from it.
         unsafe { dlclose(self.0) };
     }
 }
 
-fn built_path() -> PathBuf {
-    env::current_exe().unwrap().with_file_name(format!("{}native_module{}", consts::DLL_PREFIX, consts::DLL_SUFFIX))
+/// Where cargo put the `cdylib` of the crate `name`.
+pub fn built_path(name: &str) -> PathBuf {
+    env::current_exe().unwrap().with_file_name(format!("{}{name}{}", consts::DLL_PREFIX, consts::DLL_SUFFIX))
 }

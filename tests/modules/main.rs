@@ -6,5 +6,6 @@
 
 mod lending;
 mod library;
+mod loading;
 mod refused;
 mod working;

@@ -85,11 +85,6 @@ fn adding_an_observer() {
 }
 
 #[test]
-fn profiling() {
-    assert_refused_inside("profile", |code, mc| (code.profile)(mc));
-}
-
-#[test]
 fn entering() {
     assert_refused("enter", |code| (code.enter)(&exact_heap(""), &mut |_| ()));
 }

@@ -34,7 +34,7 @@ macro_rules! once_tests {
             }
 
             #[test]
-            fn a_cell_that_arrives_with_an_old_value_is_watched() {
+            fn a_cell_that_arrives_with_an_old_value_is_remembered() {
                 with_each_collection(|mc, collect| {
                     let holder = mc.root(mc.alloc(Box::new($once::<Box<Link>>::new())));
                     mc.collect();
@@ -47,7 +47,7 @@ macro_rules! once_tests {
             }
 
             #[test]
-            fn a_cell_that_was_emptied_is_watched_again() {
+            fn a_cell_that_was_emptied_is_remembered_again() {
                 with_each_collection(|mc, collect| {
                     let holder = mc.root(mc.alloc(GcRefCell::new(Box::new($once::from(Node::leaf(mc, 1))))));
                     mc.collect();

@@ -1,17 +1,14 @@
-//! Printing or serializing ends on any graph.
+//! Printing ends on any graph.
 
-use serde::{Serialize, Serializer};
+use crate::edges::each_kind_of_edge;
 use std::cell::{Cell, RefCell};
 use std::fmt::{self, Debug, Display, Write};
-use std::sync::{Barrier, mpsc};
+use std::sync::mpsc;
 use std::thread;
-use tenure::{
-    AtomicGc, ByIdentity, Gc, GcCell, GcMutex, GcOnceCell, GcOnceLock, GcRefCell, GcRwLock, GcVec, Mutator, Thin,
-    Trace, unsize,
-};
-use tenure_tests::{exact_heap, exact_shared_heap, heap, panic_message, with_stack};
+use tenure::{ByIdentity, Gc, GcMutex, GcOnceCell, GcRefCell, Mutator, Trace, unsize};
+use tenure_tests::{exact_heap, heap, panic_message, with_stack};
 
-#[derive(Trace, Debug, Serialize)]
+#[derive(Trace, Debug)]
 struct Vertex<'gc>(GcRefCell<Vec<Gc<'gc, Vertex<'gc>>>>);
 
 impl Display for Vertex<'_> {
@@ -37,10 +34,6 @@ fn ladder<'gc>(mc: &'gc Mutator, bottom: Gc<'gc, Vertex<'gc>>, levels: usize, wi
     (0..levels).fold(bottom, |below, _| vertex(mc, &vec![below; width]))
 }
 
-fn error(value: &impl Serialize) -> String {
-    serde_json::to_string(value).unwrap_err().to_string()
-}
-
 /// Fails where unbounded output would hang.
 fn bounded(arguments: fmt::Arguments<'_>) -> String {
     struct Bounded(String);
@@ -57,10 +50,10 @@ fn bounded(arguments: fmt::Arguments<'_>) -> String {
 }
 
 #[test]
-fn a_cycle_through_each_kind_of_edge_is_marked_or_refused() {
+fn a_cycle_through_each_kind_of_edge_is_marked() {
     macro_rules! check {
         ($($edge:ty: |$mc:pat_param, $cell:ident, $node:ident| $tie:expr;)+) => {$({
-            #[derive(Trace, Debug, Serialize, Default)]
+            #[derive(Trace, Debug, Default)]
             struct Node<'gc>($edge);
 
             heap("").enter(|mc| {
@@ -70,24 +63,11 @@ fn a_cycle_through_each_kind_of_edge_is_marked_or_refused() {
                 for printed in [format!("{:?}", $node), format!("{:#?}", $node), format!("{:?}", *$node)] {
                     assert_eq!(printed.matches("<cycle>").count(), 1, "{printed}");
                 }
-                for message in [error(&$node), error(&*$node)] {
-                    assert!(message.contains("cannot serialize a cycle") && message.contains("Node"), "{message}");
-                }
             });
         })+};
     }
 
-    check! {
-        GcCell<Option<Gc<'gc, Node<'gc>>>>: |_, cell, node| cell.replace(Some(node));
-        GcRefCell<Option<Gc<'gc, Node<'gc>>>>: |_, cell, node| cell.replace(Some(node));
-        GcMutex<Option<Gc<'gc, Node<'gc>>>>: |_, cell, node| cell.lock().replace(node);
-        GcRwLock<Option<Gc<'gc, Node<'gc>>>>: |_, cell, node| cell.write().replace(node);
-        GcOnceCell<Gc<'gc, Node<'gc>>>: |_, cell, node| cell.set(node);
-        GcOnceLock<Gc<'gc, Node<'gc>>>: |_, cell, node| cell.set(node);
-        AtomicGc<'gc, Node<'gc>>: |_, cell, node| cell.swap(Some(node));
-        GcVec<'gc, Gc<'gc, Node<'gc>>>: |mc, cell, node| Some(node).map(|node| (cell.push(mc, node), node));
-        GcOnceCell<Gc<'gc, Thin<[Gc<'gc, Node<'gc>>]>>>: |mc, cell, node| cell.set(Gc::thin(mc.alloc_slice([node])));
-    }
+    each_kind_of_edge!(check);
 }
 
 #[test]
@@ -107,11 +87,9 @@ fn acyclic_data_is_written_in_full_with_its_shared_objects() {
     heap("").enter(|mc| {
         let shared = ladder(mc, vertex(mc, &[]), 2, 2);
         assert_eq!(shared.to_string(), "((()())(()()))");
-        assert_eq!(serde_json::to_string(&shared).unwrap(), "[[[],[]],[[],[]]]");
         assert_eq!(format!("{shared:?}").matches("Vertex").count(), 7);
 
         let list = ladder(mc, vertex(mc, &[]), 200, 1);
-        assert_eq!(serde_json::to_string(&list).unwrap().len(), 2 * 201);
         assert_eq!(format!("{list:?}").matches("Vertex").count(), 201);
 
         let nested = mc.alloc(GcMutex::new(GcMutex::new(mc.alloc(255))));
@@ -155,7 +133,6 @@ fn a_long_list_is_cut_short_on_any_stack() {
                 for printed in [format!("{list:?}"), format!("{list:#?}"), format!("{list}")] {
                     assert_eq!(printed.matches("<too deep>").count(), 1);
                 }
-                assert!(error(&list).contains("this deep"));
             });
         });
     }
@@ -221,57 +198,10 @@ fn a_thread_locals_destructor_can_print_a_cycle() {
 }
 
 #[test]
-fn a_cycle_back_to_a_lock_that_the_caller_holds_is_an_error() {
-    #[derive(Trace, Serialize)]
-    struct Node<'gc>(GcMutex<Option<Gc<'gc, Node<'gc>>>>);
-
-    heap("").enter(|mc| {
-        let node = mc.alloc(Node(GcMutex::new(None)));
-        let mut guard = node.0.lock();
-        *guard = Some(node);
-        assert!(error(&*guard).contains("stays locked"));
-    });
-}
-
-#[test]
-fn two_threads_that_serialize_one_cycle_from_both_ends_do_not_deadlock() {
-    static BOTH_HOLD_A_LOCK: Barrier = Barrier::new(2);
-
-    #[derive(Trace)]
-    struct Meeting;
-
-    impl Serialize for Meeting {
-        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-            thread_local!(static HAS_MET: Cell<bool> = const { Cell::new(false) });
-            if !HAS_MET.replace(true) {
-                BOTH_HOLD_A_LOCK.wait();
-            }
-            serializer.serialize_unit()
-        }
-    }
-
-    #[derive(Trace, Serialize)]
-    struct Node<'gc>(GcMutex<(Meeting, Option<Gc<'gc, Node<'gc>>>)>);
-
-    let heap = exact_shared_heap("");
-    let ends = heap.enter(|mc| {
-        let [a, b] = [(); 2].map(|()| mc.alloc(Node(GcMutex::new((Meeting, None)))));
-        (a.0.lock().1, b.0.lock().1) = (Some(b), Some(a));
-        [a, b].map(|end| mc.handle(end))
-    });
-    thread::scope(|scope| {
-        for end in &ends {
-            scope.spawn(|| heap.enter(|mc| assert!(error(&end.get(mc)).contains("cycle"))));
-        }
-    });
-}
-
-#[test]
-fn both_end_if_the_pointer_that_leads_back_is_left_out() {
-    #[derive(Trace, Debug, Serialize)]
+fn it_ends_if_the_pointer_that_leads_back_is_left_out() {
+    #[derive(Trace, Debug)]
     struct Family<'gc> {
         child: GcOnceCell<Gc<'gc, Family<'gc>>>,
-        #[serde(skip)]
         parent: Option<ByIdentity<'gc, Family<'gc>>>,
     }
 
@@ -280,6 +210,5 @@ fn both_end_if_the_pointer_that_leads_back_is_left_out() {
         parent.child.get_or_init(|| mc.alloc(Family { child: GcOnceCell::new(), parent: Some(ByIdentity(parent)) }));
         let printed = format!("{parent:?}");
         assert_eq!((printed.matches("Family").count(), printed.matches("ByIdentity(0x").count()), (2, 1));
-        assert_eq!(serde_json::to_string(&parent).unwrap(), r#"{"child":{"child":null}}"#);
     });
 }

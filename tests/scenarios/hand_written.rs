@@ -1,6 +1,6 @@
 //! Deep values with hand-written `Trace` in them, which also lets a test watch a collection from inside.
 
-use crate::{chains::SMALL_STACK, malloc};
+use crate::{chains::small_stack::SMALL_STACK, malloc};
 use std::hint::black_box;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
@@ -96,7 +96,7 @@ fn assert_walked_without_memory(tree: Tree, nodes: usize) -> usize {
     exact_heap("workers=1").enter(|mc| {
         let _root = mc.root(mc.alloc(Starved { tree, traces: Arc::clone(&traces) }));
         mc.collect();
-        // The object is now old, so the next collection traces it once. Scouting visits only the top.
+        // The object is now old, so the next collection traces it once. Prefetching visits only the top.
         visits.store(0, Relaxed);
         traces.store(0, Relaxed);
         mc.collect();

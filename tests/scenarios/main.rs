@@ -5,6 +5,7 @@
 mod chains;
 mod cycles;
 mod depth;
+mod edges;
 #[allow(unsafe_code)]
 mod hand_written;
 mod layouts;

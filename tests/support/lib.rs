@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+mod barrier;
 mod platform;
 mod process;
 mod shapes;
@@ -41,6 +42,14 @@ pub fn with_each_collection(test: impl Fn(&mut Mutator, fn(&mut Mutator))) {
         for collect in [Mutator::collect_minor, Mutator::collect, Mutator::compact] {
             heap(options).enter(|mc| test(mc, collect));
         }
+    }
+}
+
+/// Ages, promotes, marks and moves whatever is alive, and calls `check` after each step.
+pub fn through_every_collection(mc: &mut Mutator, check: impl Fn(&Mutator)) {
+    for collect in [Mutator::collect_minor, Mutator::collect_minor, Mutator::collect, Mutator::compact] {
+        collect(mc);
+        check(mc);
     }
 }
 

@@ -4,26 +4,13 @@
 
 #![cfg(all(target_family = "wasm", target_os = "unknown"))]
 
-use std::{arch::wasm32::memory_size, panic, time::Duration};
-use tenure::{CollectionCause, CollectionKind, Gc, GcCell, GcVec, Heap, Mutator, WeakMap, profile::Timeline};
+mod panic_hook;
+
+use std::{arch::wasm32::memory_size, time::Duration};
+use tenure::{CollectionCause, CollectionKind, Gc, GcCell, GcVec, Heap, Mutator, WeakMap};
 use tenure_tests::{DropCounter, Link, Node, Rng, Tracked, heap, serial_and_parallel};
 
 const MIB: usize = 1 << 20;
-
-#[link(wasm_import_module = "runner")]
-unsafe extern "C" {
-    fn print(text: *const u8, len: usize);
-}
-
-/// Has the message of a panic reach the runner.
-#[unsafe(no_mangle)]
-extern "C" fn set_up() {
-    panic::set_hook(Box::new(|info| {
-        let message = info.to_string();
-        // SAFETY: the runner only reads these bytes.
-        unsafe { print(message.as_ptr(), message.len()) }
-    }));
-}
 
 fn memory_bytes() -> usize {
     memory_size::<0>() << 16
@@ -97,21 +84,6 @@ extern "C" fn test_idle_time_collects_in_slices() {
         });
         let stats = mc.stats();
         assert!(stats.major_collections >= 3 && stats.slices > 5 * stats.major_collections, "{stats}");
-    });
-}
-
-#[unsafe(no_mangle)]
-extern "C" fn test_a_timeline_counts_its_samples() {
-    heap("").enter(|mc| {
-        let (mut timeline, _list) = (Timeline::new(), mc.root(Node::list(mc, 10)));
-        (0..3).for_each(|_| assert_eq!(timeline.sample(mc).total().count, 10));
-        assert!(timeline.samples().map(|(time, _)| time.as_secs()).eq(1..=3));
-        let mut output = Vec::new();
-        timeline.write_svg("A list", &mut output).unwrap();
-        assert!(output.starts_with(b"<svg"));
-        output.clear();
-        mc.write_snapshot(&mut output).unwrap();
-        assert!(output.starts_with(b"{\"snapshot\""));
     });
 }
 

@@ -1,17 +1,13 @@
-//! The closures and writers that run inside a call: of a heap, a cell or the profiler.
+//! The closures that run inside a call of a heap or a cell.
 
 use super::{Trial, at_each_point};
 use crate::ledger::Token;
-use std::{
-    io::{self, Write},
-    thread,
-};
+use std::thread;
 use tenure::{
     Admits, AtomicGc, Gc, GcCell, GcFn, GcMutex, GcMutexGuard, GcRefCell, GcRefMut, GcRwLock, GcRwLockReadGuard,
     GcRwLockWriteGuard, Heap, Mutator, Trace,
-    profile::{Graph, Timeline},
 };
-use tenure_tests::{Node, heap};
+use tenure_tests::heap;
 
 /// Has a point inside the heap, and one in another heap that is entered from `outside`.
 fn visit<M: Admits<Token>>(trial: &'static Trial, heap: &Heap<M>) {
@@ -113,32 +109,4 @@ fn of_cells_which_are_released_and_remember_what_was_written() {
             });
         });
     }
-}
-
-struct FaultyWriter(&'static Trial);
-
-impl Write for FaultyWriter {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.pass(Ok(bytes.len().min(4096)))
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.0.pass(Ok(()))
-    }
-}
-
-#[test]
-fn of_the_profiler() {
-    at_each_point(|trial| {
-        trial.in_heap("", |mc| {
-            let _kept = mc.root((Node::list(mc, 2), mc.alloc(trial.ledger.token())));
-            trial.catch(|| mc.write_snapshot(FaultyWriter(trial)).unwrap());
-            let graph = Graph::capture(mc);
-            trial.catch(|| graph.write_dot(FaultyWriter(trial)).unwrap());
-            trial.catch(|| Timeline::new().write_svg("", FaultyWriter(trial)).unwrap());
-            trial.catch(|| graph.walk((), |_| trial.point(), |_, (), ()| ()));
-            trial.catch(|| graph.retainers_by(|_| trial.pass(true)));
-            assert_eq!(Graph::capture(mc).objects().len(), graph.objects().len());
-        });
-    });
 }

@@ -5,7 +5,7 @@ mod private_heap;
 
 pub use private_heap::PrivateHeap;
 
-use tenure::{Gc, GcCell, Handle, Heap, Mutator, Trace, WeakMap, profile::Graph};
+use tenure::{Gc, GcCell, Handle, Heap, Mutator, Trace, WeakMap};
 
 pub type Slot<'gc> = GcCell<Gc<'gc, u64>>;
 
@@ -28,7 +28,6 @@ pub struct Actions {
     pub collect_minor: fn(&mut Mutator),
     pub step_outside: fn(&mut Mutator),
     pub observe: fn(&mut Mutator),
-    pub profile: fn(&mut Mutator),
     pub new_heap: fn() -> Heap,
     pub enter: fn(&Heap, Body<'_>),
     pub drop_heap: fn(Heap),
@@ -71,7 +70,6 @@ pub static ACTIONS: Actions = Actions {
     collect_minor: Mutator::collect_minor,
     step_outside: |mc| mc.outside(|| ()),
     observe: |mc| mc.on_collection(|_| ()),
-    profile: |mc| drop(Graph::capture(mc)),
     new_heap: verified_heap,
     enter: |heap, body| heap.enter(body),
     drop_heap: drop,

@@ -43,12 +43,12 @@ impl<'gc> Owner<'gc> {
 }
 
 #[test]
-fn every_element_is_traced_and_watched_whatever_the_length() {
+fn every_element_is_traced_and_remembered_whatever_the_length() {
     for options in ["verify, workers=1", "verify, workers=4, force-parallel"] {
         exact_heap(options).enter(|mc| {
             let owners = mc.root(mc.alloc_slice((0..=LONGEST).map(|len| mc.alloc(Owner::new(mc, len)))));
             let minor = Mutator::collect_minor as fn(&mut Mutator);
-            // The owners are young, then aged, then old, and then watched by each kind of pass in turn.
+            // The owners are young, then aged, then old, and then remembered by each kind of pass in turn.
             for (round, collect) in (0..).zip([minor, minor, minor, Mutator::collect, Mutator::compact, minor]) {
                 let values = || round * 1_000_000..;
                 for owner in owners.get(mc).iter() {

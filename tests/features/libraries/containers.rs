@@ -1,10 +1,11 @@
 //! smallvec's and slotmap's containers.
 
-use crate::{Target, assert_barrier};
 use slotmap::{DenseSlotMap, SecondaryMap, SlotMap, SparseSecondaryMap};
 use smallvec::{SmallVec, smallvec};
 use tenure::{GcRefCell, Trace};
-use tenure_tests::{DropCounter, Link, Node, Tracked, with_each_collection};
+use tenure_tests::{DropCounter, Link, Node, Tracked, assert_barrier, with_each_collection};
+
+type Target<'gc> = tenure::Gc<'gc, Node<'gc>>;
 
 #[test]
 fn a_small_vec_is_traced_inline_and_spilled() {

@@ -1,0 +1,26 @@
+//! The heap profiler.
+
+#![deny(unsafe_code)]
+
+mod capture;
+mod census;
+mod chains;
+mod dominators;
+#[cfg(any(unix, windows))]
+#[allow(unsafe_code)]
+mod native_module;
+mod panics;
+mod pictures;
+mod retainers;
+mod scale;
+mod shapes;
+mod snapshot;
+mod walk;
+mod weak;
+
+#[path = "../../faults/ledger.rs"]
+#[expect(dead_code, reason = "only `faults` uses all of it")]
+mod ledger;
+#[path = "../../faults/panics/trial.rs"]
+#[expect(dead_code, reason = "only `faults` uses all of it")]
+mod trial;
