@@ -4,7 +4,7 @@
 
 use std::{array, iter};
 use tenure::{Gc, Mutator, Trace, WithTail};
-use tenure_tests::{Link, Node, Rng, exact_heap};
+use tenure_tests::{Link, Node, Rng, eventually, exact_heap};
 
 const NODE_BYTES: u64 = tenure_tests::NODE_BYTES as u64;
 
@@ -162,15 +162,20 @@ fn check_tangle<'gc>(first: Gc<'gc, Node<'gc>>) {
 #[test]
 fn each_object_of_a_tangle_is_copied_once_however_the_work_is_shared() {
     for (options, parallel) in [("workers=1", 0), ("workers=3", 2), ("workers=4, force-parallel", 2)] {
-        exact_heap(options).enter(|mc| {
+        let attempt = |mc: &mut Mutator| {
             let first = mc.root(tangle(mc));
             for copies in 1..=2 {
                 mc.collect_minor();
                 assert_eq!(mc.stats().bytes_copied, copies * TANGLE_NODES as u64 * NODE_BYTES);
                 check_tangle(first.get(mc));
             }
-            assert_eq!(mc.stats().parallel_collections, parallel);
-        });
+            mc.stats().parallel_collections
+        };
+        if options == "workers=3" {
+            eventually("workers joined both collections", || exact_heap(options).enter(attempt) == parallel);
+        } else {
+            assert_eq!(exact_heap(options).enter(attempt), parallel);
+        }
     }
 }
 

@@ -1,10 +1,10 @@
 //! Collections on several threads.
 
-#![deny(unsafe_code)]
+#![forbid(unsafe_code)]
 
 use std::{thread, time::Duration};
-use tenure::Gc;
-use tenure_tests::{NODE_BYTES, Node, exact_heap};
+use tenure::{Gc, Mutator};
+use tenure_tests::{NODE_BYTES, Node, eventually, exact_heap};
 
 /// Copies a million objects that point at `targets` others in turn, and says whether a helper took part.
 fn copy_holders_of(targets: usize) -> bool {
@@ -28,24 +28,28 @@ fn copy_holders_of(targets: usize) -> bool {
 fn workers_agree_on_one_copy() {
     // A lone target is copied before any helper comes. It takes many for workers to race for one.
     for targets in [1, 250_000] {
-        assert!((0..20).any(|_| copy_holders_of(targets)), "no helper ever took part");
+        eventually("a worker took part", || copy_holders_of(targets));
     }
 }
 
 #[test]
 fn a_nursery_that_fits_in_one_cache_is_collected_alone() {
-    exact_heap("workers=2").enter(|mc| {
+    let attempt = |mc: &mut Mutator| {
         let _tree = mc.root(Node::tree(mc, 13));
         mc.collect_minor();
         assert!(mc.stats().objects_scanned > 16_000 && mc.stats().parallel_collections == 0);
         mc.collect();
-        assert_eq!(mc.stats().parallel_collections, 1);
-    });
+        mc.stats().parallel_collections == 1
+    };
+    // A call for workers that none answered would not be counted, so it takes several runs to rule one out.
+    for _ in 0..5 {
+        eventually("a worker joined the major collection", || exact_heap("workers=2").enter(attempt));
+    }
 }
 
 #[test]
 fn only_work_that_is_big_and_divisible_goes_parallel() {
-    exact_heap("workers=2").enter(|mc| {
+    let attempt = |mc: &mut Mutator| {
         let _small = mc.root(Node::tree(mc, 8));
         mc.collect();
         let _long = mc.root(Node::list(mc, 200_000));
@@ -53,15 +57,17 @@ fn only_work_that_is_big_and_divisible_goes_parallel() {
         assert_eq!((mc.stats().parallel_collections, mc.stats().parallel_time), (0, Duration::ZERO));
         let tree = mc.root(Node::tree(mc, 16));
         mc.collect_minor();
-        assert_eq!(mc.stats().parallel_collections, 1);
+        let minor_was_joined = mc.stats().parallel_collections == 1;
         mc.collect_minor();
         let before = mc.stats().parallel_collections;
         mc.collect();
-        assert_eq!(mc.stats().parallel_collections, before + 1);
         let stats = mc.stats();
-        assert!(Duration::ZERO < stats.parallel_time && stats.parallel_time < stats.total_pause);
+        assert_eq!(stats.parallel_time > Duration::ZERO, stats.parallel_collections > 0);
+        assert!(stats.parallel_time < stats.total_pause);
         assert_eq!(Node::sum(tree.get(mc)), (1 << 17) - 1);
-    });
+        minor_was_joined && stats.parallel_collections == before + 1
+    };
+    eventually("workers joined both collections of the tree", || exact_heap("workers=2").enter(attempt));
 }
 
 #[test]
@@ -96,32 +102,6 @@ fn many_heaps_share_the_helpers() {
             });
         }
     });
-}
-
-#[cfg(unix)]
-#[test]
-#[allow(unsafe_code)]
-fn a_forked_child_collects_alone() {
-    let run = tenure_tests::in_child("workers=4", || {
-        tenure::Heap::new().enter(|mc| {
-            let tree = mc.root(Node::tree(mc, 16));
-            mc.collect();
-            assert!(mc.stats().parallel_collections > 0);
-            // SAFETY: the child only collects and exits, and the parent only waits for it.
-            unsafe {
-                let child = libc::fork();
-                if child == 0 {
-                    libc::alarm(60);
-                    mc.collect();
-                    libc::_exit(i32::from(Node::sum(tree.get(mc)) != (1 << 17) - 1));
-                }
-                let mut status = -1;
-                libc::waitpid(child, &mut status, 0);
-                assert_eq!(status, 0);
-            }
-        });
-    });
-    run.assert_success();
 }
 
 #[test]

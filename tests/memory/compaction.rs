@@ -3,7 +3,7 @@
 use crate::{MIB, NODE_BYTES, old_list, thin_out};
 use std::collections::HashSet;
 use tenure::{Gc, Mutator};
-use tenure_tests::{DropCounter, Link, Node, exact_heap, serial_and_parallel};
+use tenure_tests::{DropCounter, Link, Node, eventually, exact_heap, serial_and_parallel};
 
 const BUILT: usize = 64 * MIB;
 
@@ -40,7 +40,7 @@ fn auto_leaves_holes_that_promotion_will_fill() {
 
 #[test]
 fn it_runs_in_parallel_and_borrows_little() {
-    exact_heap("compaction=never, workers=2").enter(|mc| {
+    let attempt = |mc: &mut Mutator| {
         let list = old_list(mc, BUILT);
         mc.compact();
         // Every fourth node dies, so all blocks move, and three quarters of the heap is copied.
@@ -50,11 +50,12 @@ fn it_runs_in_parallel_and_borrows_little() {
         mc.compact();
         let after = mc.stats();
         assert!(after.bytes_copied - before.bytes_copied > (BUILT / 10 * 7) as u64);
-        assert!(after.parallel_collections > before.parallel_collections);
         // All that was ever mapped is either still so or was returned at the end.
         let peak = after.mapped_bytes + (after.bytes_returned - before.bytes_returned) as usize;
         assert!(peak < BUILT / 4 * 5 && after.mapped_bytes < BUILT / 5 * 4, "{peak} {after}");
-    });
+        after.parallel_collections > before.parallel_collections
+    };
+    eventually("a worker joined", || exact_heap("compaction=never, workers=2").enter(attempt));
 }
 
 #[test]

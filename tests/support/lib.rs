@@ -3,10 +3,12 @@
 #![forbid(unsafe_code)]
 
 mod barrier;
+mod patience;
 mod platform;
 mod process;
 mod shapes;
 
+pub use patience::{PATIENCE, eventually};
 pub use platform::with_stack;
 pub use process::{ChildRun, in_child, in_child_with_cue};
 pub use shapes::{DropCounter, Link, NODE_BYTES, Node, Rng, Tracked};

@@ -3,7 +3,7 @@
 use super::chains::Chains;
 use super::{Measurement, Profile};
 use crate::statistics::median;
-use anyhow::Result;
+use anyhow::{Context, Result};
 use tenure::{Gc, Heap, Mutator, Stats, Trace};
 
 pub const MEASUREMENT: Measurement = Measurement {
@@ -25,15 +25,17 @@ const CASES: &[Case] = &[
 
 struct Pause {
     milliseconds: f64,
-    serial_percent: f64,
+    /// `None` if no worker joined, which says nothing about the collector.
+    serial_percent: Option<f64>,
 }
 
 fn run() -> Result<()> {
     println!("| Collection | Pause (ms) | Serial share |\n|---|--:|--:|");
     for (name, case) in CASES {
         let pauses = Heap::builder().workers(2).build()?.enter(case);
-        let middle = |figure: fn(&Pause) -> f64| median(pauses.iter().map(figure)).expect("there are pauses");
-        println!("| {name} | {:.1} | {:.1}% |", middle(|p| p.milliseconds), middle(|p| p.serial_percent));
+        let milliseconds = median(pauses.iter().map(|pause| pause.milliseconds)).expect("there are pauses");
+        let share = median(pauses.iter().filter_map(|pause| pause.serial_percent)).context("no worker ever joined")?;
+        println!("| {name} | {milliseconds:.1} | {share:.1}% |");
     }
     Ok(())
 }
@@ -74,7 +76,9 @@ fn pause(mc: &mut Mutator, collect: fn(&mut Mutator), count: fn(&Stats) -> u64) 
     let after = mc.stats();
     assert_eq!(count(&after), count(&before) + 1, "the collection was of another kind");
     let (whole, parallel) = (after.total_pause - before.total_pause, after.parallel_time - before.parallel_time);
-    Pause { milliseconds: whole.as_secs_f64() * 1e3, serial_percent: 100.0 * (1.0 - parallel.div_duration_f64(whole)) }
+    let was_joined = after.parallel_collections > before.parallel_collections;
+    let serial_percent = was_joined.then(|| 100.0 * (1.0 - parallel.div_duration_f64(whole)));
+    Pause { milliseconds: whole.as_secs_f64() * 1e3, serial_percent }
 }
 
 #[derive(Trace)]
