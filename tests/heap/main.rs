@@ -3,6 +3,8 @@
 mod barrier;
 mod destructors;
 mod far_pointers;
+#[cfg(all(unix, not(target_family = "wasm")))]
+mod fork;
 mod generations;
 mod layouts;
 #[cfg(not(target_family = "wasm"))]
@@ -10,3 +12,5 @@ mod parallel;
 mod prefetching;
 mod random_graphs;
 mod verify;
+#[cfg(target_os = "linux")]
+mod workers;
