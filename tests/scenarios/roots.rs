@@ -1,7 +1,9 @@
-//! A table of roots that grew and shrank at every step would do work that no counter of the heap's shows.
+//! What a table of roots takes from the global allocator, which no counter of the heap's shows.
 
 use crate::malloc;
-use tenure_tests::exact_heap;
+use std::time::Duration;
+use tenure::Mutator;
+use tenure_tests::{Node, exact_heap};
 
 #[test]
 fn a_root_that_comes_and_goes_grows_the_table_once_at_most() {
@@ -24,4 +26,42 @@ fn a_root_that_comes_and_goes_grows_the_table_once_at_most() {
         }
         assert!(growths > 5, "the table grew only {growths} times");
     });
+}
+
+/// Drops many roots, and then grows the old generation and calls `step` until a major collection
+/// has ended. Returns how many slices there were.
+fn assert_a_burst_is_freed(options: &str, step: fn(&mut Mutator)) -> u64 {
+    // With one worker, this thread does all the allocating and freeing.
+    exact_heap(&format!("workers=1, {options}")).enter(|mc| {
+        let start = malloc::bytes();
+        drop(Vec::from_iter((0..300_000).map(|value| mc.root(value))));
+        let burst = malloc::bytes() - start;
+        assert!(burst > 4 << 20, "the table took only {burst} bytes");
+
+        let mut kept = mc.root(Node::leaf(mc, 0));
+        while mc.stats().major_collections == 0 {
+            assert!(mc.stats().bytes_allocated < 1 << 30, "no major collection ended: {}", mc.stats());
+            *kept.get_mut(mc) = Node::branch(mc, 0, Some(kept.get(mc)), Some(Node::list(mc, 1000)));
+            step(mc);
+        }
+        let left = malloc::bytes() - start;
+        assert!(left < burst / 10, "{left} of {burst} bytes are left");
+        mc.stats().slices
+    })
+}
+
+#[test]
+fn a_burst_of_roots_is_freed_by_a_collection_in_one_pause() {
+    assert_eq!(assert_a_burst_is_freed("", Mutator::safepoint), 0);
+}
+
+#[test]
+fn a_burst_of_roots_is_freed_under_max_pause() {
+    assert!(assert_a_burst_is_freed("max-pause=1ms", Mutator::safepoint) > 0);
+}
+
+#[test]
+fn a_burst_of_roots_is_freed_in_idle_time() {
+    // The time is so long that a slice always fits, however slow the machine is.
+    assert!(assert_a_burst_is_freed("", |mc| _ = mc.collect_for(Duration::from_secs(3600))) > 0);
 }

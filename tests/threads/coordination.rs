@@ -9,16 +9,12 @@ use std::{
         mpsc::{self, TryRecvError},
     },
     thread,
-    time::Duration,
 };
 use tenure::{
     CollectionCause, CollectionKind, Gc, GcMutex, Heap, Mutator, PointerMap, Rebind, Shared, Trace, Tracer,
     foreign::ToggleRoot,
 };
-use tenure_tests::{DropCounter, exact_shared_heap, in_child_with_cue};
-
-/// How long a test waits for what must happen, so that it fails and does not hang.
-const PATIENCE: Duration = Duration::from_secs(60);
+use tenure_tests::{DropCounter, PATIENCE, exact_shared_heap, in_child_with_cue};
 
 /// Runs `body` while another thread, named `polling`, is inside the heap and does nothing but poll.
 fn beside_a_polling_thread(heap: &Heap<Shared>, body: impl FnOnce(&mut Mutator<Shared>)) {
@@ -58,7 +54,7 @@ fn threads_are_inside_at_once_and_one_outside_delays_nobody() {
 }
 
 /// Collects while a thread named `dawdler` does not poll, until `dawdle` returns.
-fn collect_beside_a_dawdler(heap: &Heap<Shared>, dawdle: impl FnOnce(&Mutator<Shared>) + Send) {
+pub fn collect_beside_a_dawdler(heap: &Heap<Shared>, dawdle: impl FnOnce(&Mutator<Shared>) + Send) {
     let inside = &Barrier::new(2);
     let stay = move |mc: &mut Mutator<Shared>| {
         let text = mc.alloc_str("still here");
@@ -75,7 +71,7 @@ fn collect_beside_a_dawdler(heap: &Heap<Shared>, dawdle: impl FnOnce(&Mutator<Sh
 }
 
 /// Returns once the parent has seen its cue on standard error.
-fn wait_for_cue() {
+pub fn wait_for_cue() {
     let (cue, cued) = mpsc::channel();
     thread::spawn(move || cue.send(io::read_to_string(io::stdin())));
     assert!(cued.recv_timeout(PATIENCE).is_ok());

@@ -5,6 +5,7 @@
 mod coordination;
 mod races;
 mod stress;
+mod waits;
 
 use tenure::{Heap, Shared};
 
