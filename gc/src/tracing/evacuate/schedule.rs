@@ -94,7 +94,14 @@ impl<const IN_CYCLE: bool> Worker for Evacuator<'_, '_, IN_CYCLE> {
             if is_young {
                 Bitmap::Marks.remove(object);
             }
-            let grey = if is_young { Grey::young(object) } else { Grey::old(object) };
+            let grey = if is_young {
+                Grey::young(object)
+            } else if self.is_marking && !Bitmap::Marks.contains(object) {
+                // This pass marks what it promotes, so this one was old already, and may be dead.
+                Grey::remembered(object)
+            } else {
+                Grey::old(object)
+            };
             // SAFETY: no other worker is running. If the object is in this one's list, it is only scanned twice.
             unsafe { Evacuating::<IN_CYCLE, false>::of(self).scan_grey(grey, object.info()) };
             self.scanned += 1;
