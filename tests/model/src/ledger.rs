@@ -1,6 +1,6 @@
 //! How destructors and pauses report to the driver.
 
-use crate::graph::Id;
+use crate::{graph::Id, refusal::granting};
 use std::{
     mem,
     sync::{Arc, Mutex, MutexGuard},
@@ -39,6 +39,6 @@ pub struct Tracker {
 
 impl Drop for Tracker {
     fn drop(&mut self) {
-        self.ledger.news().dropped.push(self.owner);
+        granting(|| self.ledger.news().dropped.push(self.owner));
     }
 }

@@ -23,6 +23,8 @@ pub struct Settings {
     pub(crate) skips_full_collections: bool,
     #[arbitrary(with = one_of_each_row)]
     options: Vec<&'static str>,
+    /// Chooses the pauses in which the global allocator refuses. The verifier needs memory, so with it there are none.
+    pub(crate) refusal_seed: Option<u16>,
 }
 
 #[derive(Arbitrary, Clone, Copy, Debug)]

@@ -19,6 +19,7 @@ pub enum Event {
     PinCompared,
     ChangeOfThread,
     FullHeap,
+    Refusal,
     MinorCollection,
     MajorCollection,
     Compaction,

@@ -5,6 +5,7 @@ use crate::{
     Event,
     graph::Thoroughness,
     mode::{HeapMode, any_mode},
+    refusal::refusing,
 };
 use std::{iter, mem, time::Duration};
 use tenure::Mutator;
@@ -36,8 +37,26 @@ impl Driver {
         self.graph.note_pause(&roots, thoroughness);
     }
 
+    /// Runs `collect`, perhaps while the global allocator refuses, and says whether it did refuse.
+    pub(super) fn pause<M: HeapMode>(&mut self, mc: &mut Mutator<M>, collect: impl FnOnce(&mut Mutator<M>)) -> bool {
+        let numbers = self.refusals.as_mut().map_or(0..0, |rng| match (rng.u8(..4), rng.usize(..12)) {
+            (0, _) => 0..0,
+            (1, _) => 0..usize::MAX,
+            (2, first) => first..usize::MAX,
+            (_, only) => only..only + 1,
+        });
+        let refusals = refusing(numbers, || collect(mc));
+        self.tally[Event::Refusal] += refusals;
+        refusals > 0
+    }
+
     pub(super) fn collect_fully<M: HeapMode>(&mut self, mc: &mut Mutator<M>, collect: fn(&mut Mutator<M>)) {
-        collect(mc);
+        if self.pause(mc, collect) {
+            // Without memory, it may have left objects for a later collection to queue.
+            self.note_pauses(Thoroughness::Partial);
+            self.compare_all(M::any(mc));
+            collect(mc);
+        }
         self.note_pauses(Thoroughness::Full);
         self.compare_all(M::any(mc));
     }
@@ -68,9 +87,9 @@ impl Driver {
     pub(super) fn idle<M: HeapMode>(&mut self, mc: &mut Mutator<M>, microseconds: u8, rounds: u8) {
         self.report_growth(mc, 4);
         // A minor collection has to fit in the time, and the growth counts as young until one has run.
-        mc.collect_minor();
+        self.pause(mc, Mutator::collect_minor);
         for _ in 0..=rounds % 4 {
-            mc.collect_for(Duration::from_micros(50 + u64::from(microseconds)));
+            self.pause(mc, |mc| _ = mc.collect_for(Duration::from_micros(50 + u64::from(microseconds))));
         }
     }
 

@@ -89,11 +89,15 @@ struct Driver {
     /// Each of these steps takes as long as hundreds of others, so a program gets one.
     has_flooded: bool,
     has_finished_cycles: bool,
+    /// Chooses which requests for memory fail, if any do.
+    refusals: Option<fastrand::Rng>,
 }
 
 impl Driver {
     fn new(settings: Settings) -> Self {
+        let refusal_seed = settings.refusal_seed.filter(|_| !settings.verifies);
         Self {
+            refusals: refusal_seed.map(|seed| fastrand::Rng::with_seed(seed.into())),
             settings,
             graph: Graph::default(),
             ledger: Ledger::default(),
@@ -122,13 +126,13 @@ impl Driver {
                     rng.fill(&mut bytes);
                     self.edit_with_room(mc, Unstructured::new(&bytes).arbitrary().expect("any bytes are an edit"));
                     if number % (1 + spacing % 8) == 0 {
-                        mc.safepoint();
+                        self.pause(mc, Mutator::safepoint);
                         self.note_pauses(Thoroughness::Partial);
                     }
                 }
             }
-            Step::Safepoints(count) => (0..=count % 16).for_each(|_| mc.safepoint()),
-            Step::CollectMinor => mc.collect_minor(),
+            Step::Safepoints(count) => (0..=count % 16).for_each(|_| _ = self.pause(mc, Mutator::safepoint)),
+            Step::CollectMinor => _ = self.pause(mc, Mutator::collect_minor),
             Step::Rare(Rare::Collect | Rare::Compact) if self.settings.skips_full_collections => {}
             Step::Rare(Rare::Collect) => self.collect_fully(mc, Mutator::collect),
             Step::Rare(Rare::Compact) => self.collect_fully(mc, Mutator::compact),

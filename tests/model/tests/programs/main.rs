@@ -4,7 +4,10 @@
 //! verifier does, `PROPTEST_FORK=true` finds and shrinks it. The seed does not fix the clock or how
 //! workers race, so a failure that needs either may take several runs to show again.
 
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
+
+#[allow(unsafe_code)]
+mod allocator;
 
 use arbitrary::{Arbitrary, Unstructured};
 use proptest::{
@@ -13,7 +16,7 @@ use proptest::{
     test_runner::{Config, RngSeed, TestRunner},
 };
 use std::{cell::RefCell, env, fmt::Debug};
-use tenure_model::{Program, Settings, Tally};
+use tenure_model::{Event, Program, Settings, Tally};
 
 const SEED: u64 = 1;
 const MAX_STEPS: usize = 300;
@@ -51,7 +54,8 @@ fn check(test_name: &'static str, verifies: bool, cases: u32) {
 
     let total = total.into_inner();
     println!("{total:#?}");
-    for (event, count) in total {
+    // The verifier needs memory, so none is refused with it.
+    for (event, count) in total.into_iter().filter(|(event, _)| !(verifies && matches!(event, Event::Refusal))) {
         assert!(count >= MIN_OCCURRENCES || !has_full_tally, "the programs had only {count} of {event:?}");
     }
 }
