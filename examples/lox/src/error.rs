@@ -67,6 +67,13 @@ impl fmt::Display for RuntimeError {
 
 impl std::error::Error for RuntimeError {}
 
+impl From<OutOfMemory> for RuntimeError {
+    /// For a failure before any call is active.
+    fn from(cause: OutOfMemory) -> Self {
+        Self { message: NoRoom::from(cause).message(), backtrace: Vec::new() }
+    }
+}
+
 /// As much of `text` as belongs in a message. One token can be as long as the whole source.
 pub(crate) fn abridged(text: &str) -> String {
     text.char_indices().nth(MAX_QUOTED).map_or_else(|| text.into(), |(end, _)| format!("{}...", &text[..end]))
@@ -85,6 +92,11 @@ impl NoRoom {
     pub fn message(&self) -> String {
         format!("Out of memory. {}", self.0)
     }
+}
+
+/// Lets `vector` hold `len` items without growing.
+pub(crate) fn make_room_for<T>(vector: &mut Vec<T>, len: usize) -> Result<(), NoRoom> {
+    vector.try_reserve_exact(len.saturating_sub(vector.len())).map_err(|_| NoRoom::refused(len * size_of::<T>()))
 }
 
 impl From<OutOfMemory> for NoRoom {

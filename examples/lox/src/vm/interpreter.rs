@@ -25,6 +25,8 @@ pub enum Stop {
     /// The last instruction could not allocate. It can be [retried](Interpreter::retry), because an
     /// instruction allocates before it pushes or does anything else that must not happen twice.
     NoRoom(NoRoom),
+    /// The system refused a longer stack, so nothing ran. It can be resumed.
+    NoStack(NoRoom),
     Fault(Fault),
     Output(io::Error),
 }
@@ -89,12 +91,16 @@ impl<'gc> Interpreter<'_, 'gc> {
     #[inline(never)]
     fn run<const ONCE: bool>(mc: &'gc Mutator, state: &mut State<'gc>, output: &mut dyn Write) -> Stop {
         let needed = state.frames.iter().map(Frame::stack_end).fold(MIN_STACK, usize::max);
-        let frame = state.frames.pop().expect("a script was started");
         if needed > MAX_STACK {
+            state.frames.pop();
             return Fault::StackOverflow.into();
         }
-        let top = state.stack.len();
-        state.stack.resize(needed.next_power_of_two(), Value::Nil);
+        let (top, slots) = (state.stack.len(), needed.next_power_of_two());
+        if let Err(cause) = state.reserve_stack(slots) {
+            return Stop::NoStack(cause);
+        }
+        let frame = state.frames.pop().expect("a script was started");
+        state.stack.resize(slots, Value::Nil);
 
         let mut interpreter = Interpreter {
             mc,

@@ -131,6 +131,10 @@ impl Vm {
     ) -> Result<(), Error> {
         loop {
             let mut stop = Interpreter::resume(mc, self.state.get_mut(mc), output);
+            if let Stop::NoStack(_) = stop {
+                self.make_room(mc);
+                stop = Interpreter::resume(mc, self.state.get_mut(mc), output);
+            }
             if let Stop::NoRoom(_) = stop {
                 self.make_room(mc);
                 stop = Interpreter::retry(mc, self.state.get_mut(mc), output);
@@ -141,7 +145,7 @@ impl Vm {
                     mc.safepoint();
                     watch(mc);
                 }
-                Stop::NoRoom(cause) => return Err(self.runtime_error(mc, cause.message())),
+                Stop::NoRoom(cause) | Stop::NoStack(cause) => return Err(self.runtime_error(mc, cause.message())),
                 Stop::Fault(fault) => return Err(self.runtime_error(mc, fault.message(&self.names))),
                 Stop::Output(cause) => return Err(Error::Output(cause)),
             }

@@ -3,6 +3,7 @@
 use tenure::{Gc, Mutator, OutOfMemory, Trace};
 
 use super::upvalues::OpenUpvalues;
+use crate::error::{NoRoom, make_room_for};
 use crate::object::{Closure, Function, Strings, Value, new_closure};
 
 /// The collector's only root. It is changed through `Root::get_mut`, so it needs no cells, and
@@ -53,6 +54,14 @@ impl<'gc> State<'gc> {
         self.frames.push(Frame { closure, ip: 0, base: self.stack.len() });
         self.stack.push(Value::Closure(closure));
         Ok(())
+    }
+
+    /// Makes room for a stack of `slots`. Each call and each open upvalue has a slot of its own, so
+    /// with as much room for those, no instruction grows a `Vec`, which could abort.
+    pub fn reserve_stack(&mut self, slots: usize) -> Result<(), NoRoom> {
+        make_room_for(&mut self.stack, slots)?;
+        make_room_for(&mut self.frames, slots)?;
+        self.open_upvalues.reserve(slots)
     }
 
     /// Abandons all calls. Closures that escaped to a global keep the variables they captured.

@@ -2,6 +2,7 @@
 
 use tenure::{Gc, Mutator, OutOfMemory, Trace};
 
+use crate::error::{NoRoom, make_room_for};
 use crate::object::{Upvalue, UpvalueState, Value};
 
 /// Each open upvalue with its stack index, in the order of the stack.
@@ -9,6 +10,11 @@ use crate::object::{Upvalue, UpvalueState, Value};
 pub struct OpenUpvalues<'gc>(Vec<(usize, Gc<'gc, Upvalue<'gc>>)>);
 
 impl<'gc> OpenUpvalues<'gc> {
+    /// Makes room for one upvalue in each of `slots`.
+    pub fn reserve(&mut self, slots: usize) -> Result<(), NoRoom> {
+        make_room_for(&mut self.0, slots)
+    }
+
     /// Gives a stack index an upvalue, unless it has one. All closures over one variable share it.
     pub fn open(&mut self, mc: &'gc Mutator, index: usize) -> Result<(), OutOfMemory> {
         if let Err(place) = self.search(index) {

@@ -17,3 +17,5 @@ mod retry;
 mod runtime_errors;
 mod samples;
 mod statements;
+#[cfg(target_os = "linux")]
+mod system_limit;

@@ -19,6 +19,9 @@ use tenure::{HeapBuilder, Mutator};
 use failure::{Failure, tell};
 use profiler::Profiler;
 
+/// More than `Vm::new` allocates, which panics if it finds no room.
+const STARTUP_BYTES: usize = 4 << 10;
+
 /// Runs Lox programs on the Tenure garbage collector.
 #[derive(Parser)]
 #[command(version, after_help = "TENURE_OPTIONS tunes the collector, as in TENURE_OPTIONS=nursery=8M,log")]
@@ -46,6 +49,9 @@ fn main() -> ExitCode {
         Err(cause) => return Failure::HeapOptions(cause).report(),
     };
     heap.enter(|mc| {
+        if let Err(cause) = mc.reserve(STARTUP_BYTES) {
+            return Failure::Program(lox::Error::Runtime(cause.into())).report();
+        }
         let output = &mut *standard_output();
         // It outlives the program, so that the profiler sees what the globals hold.
         let mut vm = Vm::new(mc);
