@@ -13,5 +13,6 @@ mod graphs;
 mod hooks;
 mod identity;
 mod shared;
+mod slices;
 mod sweep;
 mod weak;
