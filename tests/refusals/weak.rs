@@ -1,9 +1,12 @@
 //! Weak pointers, ephemerons, finalizers and bridges.
 
-use crate::sweep::{Way, overwrite_free_room, sweep};
+use crate::{
+    allocator::{self, refusing},
+    sweep::{Way, in_own_process, overwrite_free_room, sweep},
+};
 use std::iter;
-use tenure::{FinalizationQueue, Gc, Mutator, Weak, WeakMap, foreign::Bridge};
-use tenure_tests::{Node, Rng};
+use tenure::{FinalizationQueue, Gc, Mutator, Weak, WeakMap, WeakSet, foreign::Bridge};
+use tenure_tests::{Node, Rng, exact_heap};
 
 /// More than a work list holds without the allocator.
 const KEYS: u64 = 400;
@@ -96,5 +99,21 @@ fn a_bridge_gets_a_whole_report_or_none() {
         has_report(mc);
         mc.collect();
         assert!(has_report(mc));
+    });
+}
+
+#[test]
+fn shrinking_a_set_needs_no_memory() {
+    in_own_process(|| {
+        exact_heap("").enter(|mc| {
+            let set = mc.root(WeakSet::<u64>::new(mc));
+            let _kept = mc.root(Vec::from_iter((0..KEYS).map(|key| set.get(mc).get_or_insert(mc, mc.alloc(key)))));
+            set.get(mc).get_or_insert(mc, mc.alloc(KEYS));
+            mc.collect();
+            allocator::plan(allocator::ALL);
+            refusing(|| set.get(mc).shrink_to_fit(mc));
+            assert!(allocator::refusals() > 0);
+            assert!((0..=KEYS).all(|key| set.get(mc).get(mc, &key).is_some() == (key < KEYS)));
+        });
     });
 }

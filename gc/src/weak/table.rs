@@ -9,6 +9,7 @@ use crate::{
     cell::{GcCell, GcMutex, GcMutexGuard},
     heap::{Mode, Mutator, Placement},
     object::{Gc, PointerMap, ReferenceQueue, Role, Trace, Tracer},
+    platform::fallible::try_collect,
     sizing::OutOfMemory,
 };
 use std::{collections::VecDeque, hash::RandomState, mem};
@@ -134,7 +135,8 @@ impl<'gc, K: ?Sized, V> Table<'gc, K, V> {
     pub(crate) fn shrink_to_fit<M: Mode>(&mut self, mc: &'gc Mutator<M>) {
         let is_smaller = self.slots_needed() < self.slots.len() && self.rebuild(mc).is_ok();
         if !is_smaller && self.occupied > self.len {
-            let entries: Vec<_> = self.entries().collect();
+            // Shrinking is only a saving, and is often asked for because memory has run out.
+            let Ok(entries) = try_collect(self.entries()) else { return };
             self.slots.iter().for_each(|slot| slot.set(None));
             self.occupied = 0;
             entries.into_iter().for_each(|entry| self.file(entry));
