@@ -136,8 +136,8 @@ fn each_default_in_the_table_undoes_an_earlier_value() {
         ("stress", "major"),
         ("force-parallel", "on"),
     ];
-    // These show only on standard error, so other tests turn them off.
-    let mut unseen = vec!["log", "stall-warning", "verify"];
+    // These show only on standard error or in a process of their own, so other tests turn them off.
+    let mut unseen = vec!["repeatable", "log", "stall-warning", "verify"];
     let usual = behavior("");
     for row in include_str!("../../gc/src/config/options.md").lines().filter(|line| line.starts_with("| `")) {
         let cells = Vec::from_iter(row.split('|').map(|cell| cell.trim().trim_matches('`')));

@@ -17,18 +17,20 @@ use std::panic::{self, AssertUnwindSafe};
 use tenure::{Heap, Mutator, Shared};
 
 /// A heap with `options`, and whatever `TENURE_OPTIONS` adds.
+///
+/// It is `repeatable` unless `options` say otherwise, as tests share a process and would start each other's collections.
 pub fn heap(options: &str) -> Heap {
-    Heap::builder().options(options).build().unwrap()
+    Heap::builder().options("repeatable").options(options).build().unwrap()
 }
 
 /// A heap with `options` alone, for a test that counts the collector's work or builds much.
 pub fn exact_heap(options: &str) -> Heap {
-    Heap::builder().ignore_env().options(options).build().unwrap()
+    Heap::builder().ignore_env().options("repeatable").options(options).build().unwrap()
 }
 
 /// As [`exact_heap`], but shared.
 pub fn exact_shared_heap(options: &str) -> Heap<Shared> {
-    Heap::builder().shared().ignore_env().options(options).build().unwrap()
+    Heap::builder().shared().ignore_env().options("repeatable").options(options).build().unwrap()
 }
 
 /// Runs `test` in a verified heap, once with one worker and once with four racing ones.

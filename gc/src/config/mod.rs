@@ -61,6 +61,7 @@ pub(crate) struct Config {
     pub(crate) force_parallel: bool,
     pub(crate) verify: bool,
     pub(crate) log: bool,
+    repeatable: bool,
     stall_warning: Option<Duration>,
     is_stall_warning_off: bool,
 }
@@ -79,6 +80,7 @@ pub(crate) enum Setting {
     ForceParallel(bool),
     Verify(bool),
     Log(bool),
+    Repeatable(bool),
     StallWarning(Option<Duration>),
     NoStallWarning,
     /// Any number of options, as people type them.
@@ -119,11 +121,17 @@ impl Config {
             Setting::ForceParallel(is_on) => self.force_parallel = is_on,
             Setting::Verify(is_on) => self.verify = is_on,
             Setting::Log(is_on) => self.log = is_on,
+            Setting::Repeatable(is_on) => self.repeatable = is_on,
             Setting::StallWarning(time) => (self.stall_warning, self.is_stall_warning_off) = (time, false),
             Setting::NoStallWarning => self.is_stall_warning_off = true,
             Setting::Text(ref text) => options::parse(text)?.iter().try_for_each(|setting| self.apply(setting))?,
         }
         Ok(())
+    }
+
+    /// Whether the rules that start collections by the clock, or by the state of the process, are off.
+    pub(crate) fn is_repeatable(&self) -> bool {
+        self.repeatable
     }
 
     /// How long a collection waits for a thread before it names it, if it ever does.

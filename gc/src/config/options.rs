@@ -111,6 +111,7 @@ const OPTIONS: &[Syntax] = &[
     },
     Syntax::switch("force-parallel", |value| switch(value).map(Setting::ForceParallel)),
     Syntax::switch("verify", |value| switch(value).map(Setting::Verify)),
+    Syntax::switch("repeatable", |value| switch(value).map(Setting::Repeatable)),
     Syntax::switch("log", |value| switch(value).map(Setting::Log)),
     Syntax {
         name: "stall-warning",

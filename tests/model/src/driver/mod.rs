@@ -31,7 +31,7 @@ use tenure::{Heap, HeapBuilder, Mutator, Registration, WeakHandle};
 /// # Panics
 /// If the heap does what the model rules out.
 pub fn run(program: &Program) -> Tally {
-    let builder = Heap::builder().ignore_env().options(&program.settings.options());
+    let builder = Heap::builder().ignore_env().options("repeatable").options(&program.settings.options());
     match program.settings.mode {
         ModeName::Local => run_in(builder, program),
         ModeName::Sendable => run_in(builder.sendable(), program),
