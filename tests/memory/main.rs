@@ -3,6 +3,7 @@
 #![deny(unsafe_code)]
 
 mod compaction;
+mod following;
 mod identity;
 mod limits;
 mod owned;

@@ -22,6 +22,7 @@ pub(super) fn collect(
     let stopwatch = Stopwatch::start();
     let rules = MinorRules {
         promotes_all: major.needs_empty_nursery(kind),
+        ages_all: kind == PauseKind::OldOnly,
         finalizes: !matches!(kind, PauseKind::Full(_)),
         is_marking: major.is_marking(),
     };

@@ -27,6 +27,7 @@
 
 #[cfg(feature = "profile")]
 pub(crate) mod capture;
+mod give_back;
 mod major;
 mod minor;
 mod remembered;
@@ -67,6 +68,8 @@ pub(crate) struct Collector {
     /// The total of the program's `ExternalMemory` guards.
     external_bytes: Arc<AtomicUsize>,
     verifier: Option<Verifier>,
+    /// The age of the heap, if it may go by that.
+    clock: Option<Stopwatch>,
 }
 
 /// What the phases work on.
@@ -104,6 +107,7 @@ impl Collector {
             minor_work: WorkList::with_room(),
             external_bytes: Arc::default(),
             verifier: config.verify.then(Verifier::default),
+            clock: (!config.is_repeatable()).then(Stopwatch::start),
         }
     }
 
@@ -119,13 +123,18 @@ impl Collector {
             let stopwatch = Stopwatch::start();
             self.verify(world, Moment::Before);
             let request = self.major.prepare_for(request, &mut self.parts);
+            if request.kind == PauseKind::OldOnly {
+                self.major.start_before_minor(world, &mut self.parts);
+            }
             let minor = self.collect_minor(world, request.kind);
             let cycle = match request.kind {
                 PauseKind::Minor => CycleSummary::default(),
                 PauseKind::Slice(time) => {
                     self.advance_major(world, request, Deadline::new(stopwatch, time, self.sizer.time_to_drop_one()))
                 }
-                PauseKind::Finish | PauseKind::Full(_) => self.advance_major(world, request, Deadline::none()),
+                PauseKind::Finish | PauseKind::Full(_) | PauseKind::OldOnly => {
+                    self.advance_major(world, request, Deadline::none())
+                }
                 PauseKind::Compact(goal) => {
                     let plan = self.sizer.plan_compaction(goal, &self.readings());
                     CycleSummary {
@@ -175,9 +184,11 @@ impl Collector {
         let has_ended_cycle = pause.cycle.has_ended;
         tracked.destructors.reuse(dead, has_ended_cycle);
         let least_free = spaces.store.take_least_free_bytes();
-        let ending = Ending { request: pause.request, has_ended_cycle, dropped: pause.dead, time_to_drop, least_free };
+        let (request, dropped, time_for_old) = (pause.request, pause.dead, pause.time.saturating_sub(pause.minor.time));
+        let now = if has_ended_cycle { self.now() } else { None };
+        let ending = Ending { request, has_ended_cycle, time_for_old, now, dropped, time_to_drop, least_free };
         let unwanted = self.sizer.end_pause(&ending, &self.readings());
-        self.parts.spaces.store.scavenge(unwanted);
+        self.give_back(unwanted);
         self.keep_under_ceiling();
         self.sizer.request_after(pause.request, &self.readings())
     }
@@ -219,7 +230,20 @@ impl Collector {
 
     /// What a safepoint should do, if anything.
     pub(crate) fn request_due(&self) -> Option<Request> {
-        self.sizer.request_due(&self.readings())
+        self.sizer.is_due().then(|| self.sizer.request_due(&self.readings(), self.now()))?
+    }
+
+    /// What is worth doing in `time` that the program has to spare.
+    pub(crate) fn request_for_idle(&self, time: Duration) -> Option<Request> {
+        self.sizer.request_for_idle(time, &self.readings(), self.now())
+    }
+
+    pub(crate) fn note_idle_time(&mut self, time: Duration) {
+        self.sizer.note_idle_time(time);
+    }
+
+    fn now(&self) -> Option<Duration> {
+        self.clock.as_ref().map(Stopwatch::elapsed)
     }
 
     /// Whether a pause of this kind may find old objects dead.
@@ -237,11 +261,6 @@ impl Collector {
 
     pub(crate) fn scanned_by_worker(&mut self) -> Vec<u64> {
         self.parts.workers.scanned()
-    }
-
-    fn keep_under_ceiling(&mut self) {
-        let ceiling = self.sizer.ceiling(&self.readings());
-        self.parts.spaces.store.scavenge_down_to(ceiling);
     }
 
     /// With `verify`, checks the heap, and aborts if it is corrupt.

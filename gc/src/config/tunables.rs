@@ -1,7 +1,16 @@
 //! The collector's fixed settings, each with its trade-off.
 
-/// The nursery's first size. A smaller one stays in cache; a bigger one gives objects time to die.
-pub(crate) const INITIAL_NURSERY_BYTES: usize = 4 << 20;
+/// The nursery's first size. Every heap pays for it, and a smaller one collects more often.
+pub(crate) const INITIAL_NURSERY_BYTES: usize = 256 << 10;
+
+/// The size that allocation alone earns the nursery. A smaller one stays in cache; a bigger one gives objects time to die.
+pub(crate) const USUAL_NURSERY_BYTES: usize = 4 << 20;
+
+/// A heap has earned a nursery once it has allocated this many times as much.
+pub(crate) const NURSERY_PRICE: usize = 16;
+
+/// The nursery grows to this multiple of what each minor collection rescans. More trades memory for fewer scans.
+pub(crate) const RESCAN_MULTIPLE: usize = 4;
 
 /// The size that the nursery grows to while much survives. It bounds both memory and minor pauses.
 pub(crate) const MAX_NURSERY_BYTES: usize = 32 << 20;
@@ -26,6 +35,27 @@ pub(crate) const GROWTH_FACTOR: f64 = 2.0;
 /// An old generation is collected anyway once the program has allocated this many times its size.
 /// Less would return dropped data sooner, and mark more often for nothing.
 pub(crate) const STALE_OLD_MULTIPLE: u64 = 128;
+
+/// It is also collected once that takes one part in this many of the time since the last.
+pub(crate) const CHEAP_MAJOR_SHARE: u32 = 50;
+
+/// That rule waits at least this long, as each major collection promotes some objects early.
+pub(crate) const MIN_STALE_TIME: std::time::Duration = std::time::Duration::from_millis(250);
+
+/// A cycle that leaves less than this says nothing about the speed of marking.
+pub(crate) const MIN_MARKING_SAMPLE_BYTES: usize = 1 << 20;
+
+/// It is a sign of nepotism if more than one byte in this many is promoted, and dies.
+pub(crate) const NEPOTISM_SHARE: u64 = 4;
+
+/// Each time its remedy fails, up to this often, the signs must last four times as long before the next try.
+pub(crate) const MAX_NEPOTISM_FAILURES: u32 = 3;
+
+/// The most free memory that the process keeps for heaps to share. More saves page faults, and is never used.
+pub(crate) const WARM_POOL_BYTES: usize = 8 << 20;
+
+/// A heap gives back this much in each microsecond of idle time. Linux takes about four times as much.
+pub(crate) const SCAVENGE_BYTES_PER_MICROSECOND: usize = 2 << 10;
 
 /// The nursery may grow to one part in this many of a suggested heap size. The old generation gets the rest.
 pub(crate) const SUGGESTED_NURSERY_SHARE: usize = 4;
@@ -173,6 +203,10 @@ pub(crate) const MIN_PAUSE: std::time::Duration = std::time::Duration::from_micr
 
 /// The part of `max_pause` that the nursery is sized for. More collects less often, and leaves less for marking.
 pub(crate) const MINOR_PERCENT: u32 = 35;
+
+/// `max_pause` is given up when the values that cannot be split take this percentage of it. Beyond
+/// that, so little would fit beside them that the program would do nothing but rescan them.
+pub(crate) const UNSPLIT_PERCENT: u32 = 50;
 
 /// The part of its time after which a slice stops. The rest is for its last step, and for noise.
 pub(crate) const SLICE_PERCENT: u32 = 70;

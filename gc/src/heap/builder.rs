@@ -220,7 +220,7 @@ impl<M: Mode> HeapBuilder<M> {
     /// ```
     /// # use tenure::*;
     /// let heap = Heap::builder().ignore_env().build()?;
-    /// assert_eq!(heap.enter(|mc| mc.stats().nursery_bytes), 4 << 20); // whatever the variable says
+    /// assert_eq!(heap.enter(|mc| mc.stats().nursery_bytes), 256 << 10); // whatever the variable says
     /// # Ok::<(), ConfigError>(())
     /// ```
     pub fn ignore_env(self) -> Self {

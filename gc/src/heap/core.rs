@@ -37,6 +37,8 @@ pub(super) struct Core {
     /// The context of any other heap, which needs no lock.
     pub(super) only_context: Option<Arc<Context>>,
     pub(super) is_only_context_taken: Cell<bool>,
+    /// Whether there has been a collection since a thread last left.
+    pub(super) has_collected: AtomicBool,
 }
 
 // SAFETY: the cell is used only in a heap that one thread reaches at a time, as its mode ensures.
@@ -60,6 +62,7 @@ impl Core {
             handshake: Handshake::new(),
             only_context: (!is_shared).then(&new_context),
             is_only_context_taken: Cell::new(false),
+            has_collected: AtomicBool::new(false),
             new_context,
         }
     }

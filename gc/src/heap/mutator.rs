@@ -131,7 +131,7 @@ impl<M: Mode> Mutator<M> {
     }
 
     /// Collects the whole heap. When it returns, every unreachable object has been dropped, unless
-    /// a finalization queue or a bridge revived it.
+    /// a finalization queue or a bridge revived it, and the heap has given up its free memory.
     ///
     /// # Panics
     /// As [`safepoint`](Self::safepoint) does.
@@ -171,7 +171,7 @@ impl<M: Mode> Mutator<M> {
 
     /// Collects the whole heap, packs the objects together and gives all free memory back to the system.
     ///
-    /// It compacts even with [`Compaction::Never`](crate::Compaction::Never).
+    /// With glibc, that includes what destructors have freed. It compacts even with [`Compaction::Never`](crate::Compaction::Never).
     ///
     /// # Panics
     /// As [`safepoint`](Self::safepoint) does.
@@ -211,8 +211,12 @@ impl<M: Mode> Mutator<M> {
     /// });
     /// ```
     pub fn collect_for(&mut self, time: Duration) -> bool {
-        let request = |collector: &mut Collector| collector.sizer().request_for_idle(time, &collector.readings());
-        let Some(first) = self.with_collector(request) else { return false };
+        let request = |collector: &mut Collector| collector.request_for_idle(time);
+        let first = self.with_collector(|collector| {
+            collector.note_idle_time(time);
+            request(collector)
+        });
+        let Some(first) = first else { return false };
         self.stay.collect(Some(first));
         self.with_collector(request).is_some()
     }

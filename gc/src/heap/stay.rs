@@ -53,7 +53,20 @@ impl Stay {
     pub(super) unsafe fn end(&self, is_shared: bool) {
         // SAFETY: the attachment is a part of the stay.
         unsafe { self.attachment.detach() };
-        if is_shared { self.core().handshake.leave(self.ticket) } else { self.core().is_only_context_taken.set(false) }
+        if is_shared {
+            return self.core().handshake.leave(self.ticket);
+        }
+        self.core().is_only_context_taken.set(false);
+        if self.core().has_collected.load(Relaxed) {
+            Self::share_free_blocks(self.core());
+        }
+    }
+
+    /// The heap may now lie idle for long, with a whole nursery free.
+    #[cold]
+    fn share_free_blocks(core: &Core) {
+        core.has_collected.store(false, Relaxed);
+        core.collector.lock().share_free_blocks();
     }
 
     /// Leaves for a while. In a shared heap the thread keeps its context, so that its roots stay on their fast path.
@@ -123,6 +136,7 @@ impl Stay {
     #[inline(never)]
     pub(super) fn collect(&mut self, request: Option<Request>) {
         self.core().home.require("collect a heap");
+        self.core().has_collected.store(true, Relaxed);
         // SAFETY: every `Gc` and every reference into the heap borrows the mutator, which is borrowed uniquely.
         self.at_safepoint(|core, ticket| unsafe { super::pause::collect(core, ticket, request) }).resume();
     }

@@ -1,7 +1,7 @@
 //! Memory from the operating system, cut into blocks, and the tables that describe it.
 //!
 //! Memory flows from the [system](crate::platform::pages) in chunks to one process-wide [`pool`], and from there to each
-//! heap's [`BlockStore`]. Nothing is stored in the blocks but objects: all that is known about an
+//! heap's [`BlockStore`]. Heaps pass free blocks to each other through the [`warm`] pool. Nothing is stored in the blocks but objects: all that is known about an
 //! address is in its [`region`]'s tables.
 //!
 //! Writing to those tables is memory-safe in itself, so it needs no `unsafe`. The collector's unsafe code trusts
@@ -16,6 +16,7 @@ pub(crate) mod list;
 mod pool;
 mod region;
 mod store;
+pub(crate) mod warm;
 
 pub(crate) use bitmap::Bitmap;
 pub(crate) use block::{BLOCK_BYTES, Block, BlockKind, HeapId};

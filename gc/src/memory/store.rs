@@ -1,15 +1,21 @@
 //! One heap's supply of blocks.
 
-use super::{BLOCK_BYTES, Block, BlockKind, Extent, HeapId, free_extents::FreeExtents, list::BlockList, pool};
-use std::mem;
+use super::{BLOCK_BYTES, Block, BlockKind, Extent, HeapId, free_extents::FreeExtents, list::BlockList, pool, warm};
+use std::{
+    mem,
+    sync::atomic::{AtomicUsize, Ordering::Relaxed},
+};
+
+/// How many stores the process has.
+static STORES: AtomicUsize = AtomicUsize::new(0);
 
 /// Hands out blocks, and keeps freed ones, since their pages are already there.
 pub(crate) struct BlockStore {
     heap: HeapId,
     /// Single blocks, the last freed on top, which are likely to be in a cache still. They are
     /// sorted by the thread that used them, as fetching one from another core's cache is slow.
-    warm: [BlockList; Block::USERS],
-    warm_bytes: usize,
+    recent: [BlockList; Block::USERS],
+    recent_bytes: usize,
     spare: FreeExtents,
     used_bytes: usize,
     least_free_bytes: usize,
@@ -33,10 +39,11 @@ impl Allowance {
 
 impl BlockStore {
     pub(crate) fn new(heap: HeapId) -> Self {
+        STORES.fetch_add(1, Relaxed);
         Self {
             heap,
-            warm: Default::default(),
-            warm_bytes: 0,
+            recent: Default::default(),
+            recent_bytes: 0,
             spare: FreeExtents::new(heap),
             used_bytes: 0,
             least_free_bytes: 0,
@@ -55,7 +62,7 @@ impl BlockStore {
 
     /// The bytes in blocks that are kept for reuse.
     pub(crate) fn free_bytes(&self) -> usize {
-        self.warm_bytes + self.spare.bytes()
+        self.recent_bytes + self.spare.bytes()
     }
 
     pub(crate) fn mapped_bytes(&self) -> usize {
@@ -63,7 +70,7 @@ impl BlockStore {
     }
 
     pub(crate) fn free_blocks(&self) -> impl Iterator<Item = Block> {
-        self.warm.iter().flat_map(BlockList::iter).chain(self.spare.iter().flat_map(Extent::blocks))
+        self.recent.iter().flat_map(BlockList::iter).chain(self.spare.iter().flat_map(Extent::blocks))
     }
 
     pub(crate) fn returned_bytes(&self) -> u64 {
@@ -92,8 +99,8 @@ impl BlockStore {
         if bytes > allowance.ceiling.saturating_sub(self.used_bytes) {
             return None;
         }
-        let warm = if bytes == BLOCK_BYTES { self.take_warm(user).map(Extent::from) } else { None };
-        let extent = warm.or_else(|| self.take_cold(bytes, allowance))?;
+        let recent = if bytes == BLOCK_BYTES { self.take_recent(user).map(Extent::from) } else { None };
+        let extent = recent.or_else(|| self.take_spare(bytes, allowance))?;
         self.used_bytes += bytes;
         self.scavenge_down_to(allowance.ceiling);
         self.least_free_bytes = self.least_free_bytes.min(self.free_bytes());
@@ -103,18 +110,18 @@ impl BlockStore {
     }
 
     #[inline]
-    fn take_warm(&mut self, user: usize) -> Option<Block> {
-        let block = self.warm[user].pop().or_else(|| self.warm.iter_mut().find_map(BlockList::pop))?;
-        self.warm_bytes -= BLOCK_BYTES;
+    fn take_recent(&mut self, user: usize) -> Option<Block> {
+        let block = self.recent[user].pop().or_else(|| self.recent.iter_mut().find_map(BlockList::pop))?;
+        self.recent_bytes -= BLOCK_BYTES;
         Some(block)
     }
 
-    fn take_cold(&mut self, bytes: usize, allowance: &mut Allowance) -> Option<Extent> {
+    fn take_spare(&mut self, bytes: usize, allowance: &mut Allowance) -> Option<Extent> {
         if let Some(extent) = self.spare.take(bytes, bytes) {
             return Some(extent);
         }
         // Single blocks may merge into what is needed, and that beats touching new pages.
-        self.merge_warm();
+        self.merge_recent();
         self.spare.take(bytes, bytes).or_else(|| {
             allowance.may_ask_system = allowance.may_ask_system && self.grow(bytes);
             self.spare.take(bytes, bytes)
@@ -124,9 +131,10 @@ impl BlockStore {
     fn grow(&mut self, bytes: usize) -> bool {
         // Doubling keeps a small heap small, and a large one from asking often.
         let most = bytes.max(self.mapped_bytes().min(pool::CHUNK_BYTES));
-        let fresh = pool::take(bytes, most).or_else(|| {
+        let fresh = warm::take(bytes, most).or_else(|| pool::take(bytes, most)).or_else(|| {
             // What is kept here is too scattered to serve, but it may be why the system refuses.
             self.scavenge(usize::MAX);
+            warm::flush();
             pool::take(bytes, bytes)
         });
         let Some(fresh) = fresh else { return false };
@@ -150,16 +158,16 @@ impl BlockStore {
     pub(crate) unsafe fn free(&mut self, extent: Extent) {
         self.used_bytes -= extent.bytes();
         if extent.bytes() == BLOCK_BYTES {
-            self.warm[extent.first().user()].push(extent.first());
-            self.warm_bytes += BLOCK_BYTES;
+            self.recent[extent.first().user()].push(extent.first());
+            self.recent_bytes += BLOCK_BYTES;
         } else {
             self.spare.insert(extent);
         }
     }
 
-    fn merge_warm(&mut self) {
-        self.warm_bytes = 0;
-        for block in self.warm.iter_mut().flat_map(BlockList::drain) {
+    fn merge_recent(&mut self) {
+        self.recent_bytes = 0;
+        for block in self.recent.iter_mut().flat_map(BlockList::drain) {
             self.spare.insert(block.into());
         }
     }
@@ -172,11 +180,26 @@ impl BlockStore {
         }
     }
 
+    /// Whether the process has another heap.
+    pub(crate) fn has_company(&self) -> bool {
+        STORES.load(Relaxed) > 1
+    }
+
+    /// Passes up to `bytes` of the free blocks to the [`warm`] pool, and returns how many it had room for.
+    pub(crate) fn share(&mut self, bytes: usize) -> usize {
+        self.merge_recent();
+        // SAFETY: the spare extents are free.
+        let shared = unsafe { warm::fill_from(&mut self.spare, bytes - bytes % BLOCK_BYTES) };
+        self.returned_bytes += shared as u64;
+        self.least_free_bytes = self.least_free_bytes.min(self.free_bytes());
+        shared
+    }
+
     /// Returns up to `bytes` of the free blocks to the system.
     pub(crate) fn scavenge(&mut self, bytes: usize) {
         let mut left = bytes - bytes % BLOCK_BYTES;
         if left > 0 {
-            self.merge_warm();
+            self.merge_recent();
         }
         // Whole chunks go first, as that breaks up no huge page.
         while left > 0
@@ -195,5 +218,8 @@ impl BlockStore {
 impl Drop for BlockStore {
     fn drop(&mut self) {
         self.scavenge(usize::MAX);
+        // Those blocks may keep this heap's mappings in place.
+        warm::flush();
+        STORES.fetch_sub(1, Relaxed);
     }
 }

@@ -1,6 +1,6 @@
 //! The bytes that a heap's objects take and own, by generation.
 
-use super::{Marked, MinorSummary};
+use super::{Marked, MinorSummary, nepotism::Interval};
 use crate::platform::WORD;
 use std::{mem, ops::Add};
 
@@ -29,7 +29,9 @@ impl Add for Size {
 pub(crate) struct Accounting {
     /// Blocks and outside memory taken since the last collection.
     allocated: usize,
-    /// The same since the last marking ended, up to the last collection.
+    /// The cards that writes have dirtied since then.
+    pub(super) dirty: usize,
+    /// What has been allocated since the last marking ended, up to the last collection.
     allocated_since_marking: u64,
     /// The objects that have survived once, and what all young ones own.
     young: Size,
@@ -75,6 +77,7 @@ impl Accounting {
 
     /// Returns what had been allocated for it.
     pub(super) fn note_minor(&mut self, minor: &MinorSummary) -> usize {
+        self.dirty = 0;
         self.young = Size { objects: minor.survived.aged, owned: minor.owned_by_aged };
         self.gain(Size { objects: minor.survived.made_old(), owned: minor.owned_by_promoted });
         let slack = minor.blocks_in_place.saturating_sub(minor.survived.in_place);
@@ -88,9 +91,13 @@ impl Accounting {
         self.gained_while_marking = Size::default();
     }
 
-    pub(super) fn note_marked(&mut self, marked: Marked) {
+    /// Returns what has happened since the marking before.
+    pub(super) fn note_marked(&mut self, marked: Marked) -> Interval {
+        let growth = marked.bytes.saturating_sub(self.found_alive().objects);
+        let interval = Interval { allocated: self.allocated_since_marking, promoted: self.gained.objects, growth };
         (self.traced, self.untraced) = (marked, self.gained_while_marking);
         (self.gained, self.slack, self.allocated_since_marking) = Default::default();
+        interval
     }
 
     /// Notes the external memory that outlived a collection.

@@ -8,6 +8,8 @@
 //! | [`accounting`] | Nothing. It has the only counts of the bytes that objects take and own. |
 //! | [`nursery`] | How much the program may allocate between pauses. |
 //! | [`trigger`] | When the old generation has grown enough for a major cycle. |
+//! | [`staleness`] | When a major cycle is cheap enough to run without that. |
+//! | [`nepotism`] | When a major collection should leave the survivors young. |
 //! | [`limit`] | How much room `max_heap` leaves. |
 //! | [`pacer`] | How much work fits in a pause, and how often slices must come. |
 //! | [`compaction`] | When holes are worth closing, and with how much spare memory. |
@@ -20,12 +22,14 @@
 mod accounting;
 mod compaction;
 mod limit;
+mod nepotism;
 mod nursery;
 mod out_of_memory;
 mod pacer;
 mod request;
 mod scavenger;
 mod sizer;
+mod staleness;
 mod summary;
 #[cfg(test)]
 mod tests;
@@ -36,5 +40,6 @@ pub(crate) use compaction::{CollectionSetPlan, CompactionPlan, Goal};
 pub use out_of_memory::OutOfMemory;
 pub use request::{CollectionCause, CollectionKind};
 pub(crate) use request::{PauseKind, Request};
+pub(crate) use scavenger::Unwanted;
 pub(crate) use sizer::{MinorPlan, Sizer};
 pub(crate) use summary::{CycleSummary, Ending, Marked, MinorSummary, Progress, Readings, Survived};

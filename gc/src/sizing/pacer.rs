@@ -2,6 +2,7 @@
 //!
 //! Without a clock, the first guesses at how long work takes are never corrected.
 
+use super::MinorSummary;
 use crate::{config::tunables::*, memory::BLOCK_BYTES, platform::clock::HAS_CLOCK};
 use std::time::Duration;
 
@@ -11,6 +12,9 @@ pub(super) struct Pacer {
     /// A minor collection and its destructors, for each byte allocated before it.
     per_young_byte: f64,
     per_destructor: f64,
+    per_rescanned_byte: f64,
+    /// What a minor collection spends on values that it cannot split, however small the nursery.
+    fixed: f64,
     /// The share of what is allocated that gets promoted, memory outside the heap included.
     promoted_share: f64,
     marked_per_slice: f64,
@@ -35,18 +39,29 @@ impl Pacer {
             per_copied_byte: 4.0,
             per_young_byte: 4.0,
             per_destructor: 200.0,
+            per_rescanned_byte: 1.0,
+            fixed: 0.0,
             promoted_share: 1.0,
             marked_per_slice: 1e5,
         }
     }
 
-    pub(super) fn note_minor(&mut self, time: Duration, young: usize, survived: usize, dead: usize) {
-        // The fixed cost of a collection would swamp a smaller sample.
+    pub(super) fn note_minor(&mut self, young: usize, minor: &MinorSummary) {
+        let (whole, survived) = (minor.time.as_nanos() as f64, minor.survived.total());
+        // Copying a byte costs about as much as rescanning two.
+        let work = minor.rescanned_bytes.saturating_add(2 * survived).max(1) as f64;
+        let fixed = whole * minor.unsplit_bytes as f64 / work;
+        self.fixed += (fixed - self.fixed) * if fixed > self.fixed { 0.5 } else { 0.125 };
+        let time = whole - fixed;
+        // The cost of an empty collection would swamp a smaller sample.
+        if minor.rescanned_bytes - minor.unsplit_bytes >= 2 * BLOCK_BYTES.max(survived / 2) {
+            blend_time(&mut self.per_rescanned_byte, whole / work, 0.25);
+        }
         if survived >= 2 * BLOCK_BYTES {
-            blend_time(&mut self.per_copied_byte, time.as_nanos() as f64 / survived as f64, 0.1);
+            blend_time(&mut self.per_copied_byte, time / survived as f64, 0.1);
         }
         if young >= BLOCK_BYTES {
-            let per_byte = (time + self.time_to_drop(dead)).as_nanos() as f64 / young as f64;
+            let per_byte = (time + self.per_destructor * minor.dead as f64) / young as f64;
             // Too big a nursery breaks the promise, and too small a one only costs time.
             let weight = if per_byte > self.per_young_byte { 0.4 } else { 0.1 };
             blend_time(&mut self.per_young_byte, per_byte, weight);
@@ -73,14 +88,32 @@ impl Pacer {
         Duration::from_nanos((self.per_destructor * count as f64) as u64)
     }
 
-    pub(super) fn time_for_minor(&self, young_bytes: usize) -> Duration {
-        Duration::from_nanos((self.per_young_byte * young_bytes as f64) as u64)
+    pub(super) fn time_for_minor(&self, young_bytes: usize, dirty_bytes: usize) -> Duration {
+        let time = self.per_young_byte * young_bytes as f64 + self.per_rescanned_byte * dirty_bytes as f64;
+        Duration::from_nanos((self.fixed + time) as u64)
+    }
+
+    /// The pause to aim for instead of `goal`, if the fixed cost puts that out of reach. It leaves a
+    /// slice about as much time for its own work, so that the cycle keeps its pace.
+    pub(super) fn raised_goal(&self, goal: Duration) -> Option<Duration> {
+        let is_out_of_reach = self.fixed > goal.as_nanos() as f64 * f64::from(UNSPLIT_PERCENT) / 100.0;
+        is_out_of_reach.then(|| goal.saturating_add(Duration::from_nanos(3 * self.fixed as u64)))
+    }
+
+    /// The time in `pause` for the part of a minor collection that grows with the nursery and the dirty cards.
+    fn minor_share(&self, pause: Duration) -> f64 {
+        let share = pause.as_nanos() as f64 * f64::from(MINOR_PERCENT) / 100.0;
+        (share - self.fixed).max(share / 2.0)
     }
 
     /// The nursery whose collection takes its share of `pause`, and still fits if all of it suddenly survives.
     pub(super) fn nursery_for(&self, pause: Duration) -> usize {
-        let time = pause.as_nanos() as f64 * f64::from(MINOR_PERCENT) / 100.0;
-        (time / self.per_young_byte.max(self.per_copied_byte / 2.0)) as usize
+        (self.minor_share(pause) / self.per_young_byte.max(self.per_copied_byte / 2.0)) as usize
+    }
+
+    /// The bytes of the dirty cards that a minor collection can scan in its share of `pause`.
+    pub(super) fn dirty_bytes_for(&self, pause: Duration) -> usize {
+        (self.minor_share(pause) / self.per_rescanned_byte) as usize
     }
 
     pub(super) fn slices_to_mark(&self, bytes: usize) -> usize {

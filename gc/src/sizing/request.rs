@@ -14,6 +14,9 @@ pub(crate) enum PauseKind {
     /// A whole major cycle, in place of any that is under way, so that it leaves no garbage. With a
     /// goal, a compaction follows whatever the options say.
     Full(Option<Goal>),
+    /// A whole major cycle whose minor collection ages even what old objects point to, and which keeps
+    /// all that the survivors point to. It is the remedy for [nepotism](super::nepotism).
+    OldOnly,
     /// It is a pause of its own, as the destructors of the dead must run before their room is filled.
     Compact(Goal),
 }
@@ -35,7 +38,7 @@ impl From<PauseKind> for CollectionKind {
         match kind {
             PauseKind::Minor => Self::Minor,
             PauseKind::Slice(_) => Self::Slice,
-            PauseKind::Finish | PauseKind::Full(_) => Self::Major,
+            PauseKind::Finish | PauseKind::Full(_) | PauseKind::OldOnly => Self::Major,
             PauseKind::Compact(_) => Self::Compaction,
         }
     }
@@ -81,7 +84,7 @@ pub enum CollectionKind {
 pub enum CollectionCause {
     /// The program had allocated a nursery's worth.
     Allocation,
-    /// The old generation had grown by its factor, or had not been collected for very long.
+    /// The old generation had grown by its factor, or had not been collected for so long that doing so was cheap.
     OldGrowth,
     /// The old generation had many holes, or compaction is set to `always`.
     Fragmentation,
@@ -97,6 +100,8 @@ pub enum CollectionCause {
     Idle,
     /// The `stress` option.
     Stress,
+    /// The program had written to so many old objects that scanning them would soon take too long.
+    Writes,
 }
 
 impl CollectionKind {
@@ -104,9 +109,9 @@ impl CollectionKind {
 }
 
 impl CollectionCause {
-    pub(crate) const ALL: [Self; 9] = {
+    pub(crate) const ALL: [Self; 10] = {
         use CollectionCause::*;
-        [Allocation, OldGrowth, Fragmentation, Outrun, Limit, OutOfMemory, Requested, Idle, Stress]
+        [Allocation, OldGrowth, Fragmentation, Outrun, Limit, OutOfMemory, Requested, Idle, Stress, Writes]
     };
 }
 
@@ -133,6 +138,7 @@ impl fmt::Display for CollectionCause {
             Self::OutOfMemory => "out of memory",
             Self::Requested => "requested",
             Self::Stress => "stress",
+            Self::Writes => "writes",
         })
     }
 }

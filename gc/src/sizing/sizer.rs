@@ -2,12 +2,14 @@
 
 use super::{
     Accounting, CollectionCause as Cause, CollectionSetPlan, CompactionPlan, CycleSummary, Ending, Goal, MinorSummary,
-    OutOfMemory, PauseKind, Progress, Readings, Request,
+    OutOfMemory, PauseKind, Progress, Readings, Request, Unwanted,
     compaction::{self, CompactionPolicy},
     limit::Limit,
+    nepotism::Nepotism,
     nursery::Nursery,
     pacer::Pacer,
     scavenger::Scavenger,
+    staleness::Staleness,
     trigger::Trigger,
 };
 use crate::{
@@ -20,16 +22,24 @@ pub(crate) struct Sizer {
     accounting: Accounting,
     nursery: Nursery,
     trigger: Trigger,
+    staleness: Staleness,
+    nepotism: Nepotism,
     limit: Limit,
     pacer: Pacer,
     compaction: CompactionPolicy,
     scavenger: Scavenger,
     max_pause: Option<Duration>,
     stress: Option<Stress>,
+    /// The next pause is due when writes have dirtied more than this many bytes of cards.
+    dirty_budget: usize,
     /// Whether an allocation has failed since the last full collection.
     has_failed: bool,
     /// Why the cycle under way was started.
     cycle_cause: Cause,
+    /// How many cycles have ended.
+    cycles: u64,
+    /// The old generation's size as the last marking ended.
+    old_before_marking: usize,
     /// What was allocated for the last pause, and the old generation's gains by the end of the one before.
     last_allocated: usize,
     gained_before: usize,
@@ -55,14 +65,19 @@ impl Sizer {
             accounting: Accounting::default(),
             nursery: Nursery::new(config),
             trigger: Trigger::new(config),
+            staleness: Staleness::new(),
+            nepotism: Nepotism::default(),
             limit: Limit::new(config.max_heap),
             pacer: Pacer::new(),
             compaction: CompactionPolicy::new(config),
             scavenger: Scavenger::new(config),
             max_pause: config.max_pause,
             stress: config.stress,
+            dirty_budget: 0,
             has_failed: false,
             cycle_cause: Cause::OldGrowth,
+            cycles: 0,
+            old_before_marking: 0,
             last_allocated: 0,
             gained_before: 0,
             mean_object_bytes: 0,
@@ -93,6 +108,21 @@ impl Sizer {
     /// Counts memory that objects of any age have come to own.
     pub(crate) fn charge_growth(&mut self, bytes: usize) {
         self.accounting.charge_growth(bytes);
+    }
+
+    /// Counts the bytes of cards that writes have dirtied.
+    pub(crate) fn charge_writes(&mut self, bytes: usize) {
+        self.accounting.dirty = self.accounting.dirty.saturating_add(bytes);
+    }
+
+    /// The pause that it aims for, if it has given up `max_pause`.
+    pub(crate) fn raised_pause_goal(&self) -> Option<Duration> {
+        self.pacer.raised_goal(self.max_pause?)
+    }
+
+    /// The free bytes that other heaps may have while no thread is in this one.
+    pub(crate) fn spare_while_empty(&self, readings: &Readings) -> usize {
+        self.scavenger.spare_while_empty(readings)
     }
 
     /// The next safepoint will make what room it can.
@@ -139,21 +169,30 @@ impl Sizer {
 impl Sizer {
     /// Whether the next safepoint should collect.
     pub(crate) fn is_due(&self) -> bool {
-        self.stress.is_some() || self.has_failed || self.nursery.is_spent_by(self.accounting.allocated())
+        self.stress.is_some() || self.has_failed || self.is_nursery_spent() || self.accounting.dirty > self.dirty_budget
     }
 
-    /// What a safepoint should do, if anything.
-    pub(crate) fn request_due(&self, readings: &Readings) -> Option<Request> {
-        let or_minor = |cause| self.request_for_old(readings).unwrap_or(PauseKind::Minor.because(cause));
+    fn is_nursery_spent(&self) -> bool {
+        self.nursery.is_spent_by(self.accounting.allocated())
+    }
+
+    /// What a safepoint should do, if anything. `now` is as in [`Ending`].
+    pub(crate) fn request_due(&self, readings: &Readings, now: Option<Duration>) -> Option<Request> {
+        let or_minor = |cause| self.request_for_old(readings, now).unwrap_or(PauseKind::Minor.because(cause));
         self.is_due().then(|| match self.stress {
             Some(Stress::Compact) => PauseKind::Full(Some(Goal::MoveAll)).because(Cause::Stress),
             _ if self.has_failed => self.request_to_make_room(),
             Some(Stress::Major) => PauseKind::Full(None).because(Cause::Stress),
+            // The other marking that minor collections take part in.
+            Some(Stress::Incremental) if self.cycles % 4 == 3 && readings.cycle == Progress::Idle => {
+                PauseKind::OldOnly.because(Cause::Stress)
+            }
             Some(Stress::Incremental) => {
                 self.request_if_outrun(readings).unwrap_or(PauseKind::Slice(Duration::ZERO).because(Cause::Stress))
             }
             Some(Stress::Minor) => or_minor(Cause::Stress),
-            None => or_minor(Cause::Allocation),
+            None if self.is_nursery_spent() => or_minor(Cause::Allocation),
+            None => or_minor(Cause::Writes),
         })
     }
 
@@ -163,29 +202,42 @@ impl Sizer {
     }
 
     /// The work that is worth doing early, and fits in `time`.
-    pub(crate) fn request_for_idle(&self, time: Duration, readings: &Readings) -> Option<Request> {
+    pub(crate) fn request_for_idle(
+        &self,
+        time: Duration,
+        readings: &Readings,
+        now: Option<Duration>,
+    ) -> Option<Request> {
         let allocated = self.accounting.allocated();
-        if time < MIN_PAUSE || self.pacer.time_for_minor(allocated) > time / 100 * SLICE_PERCENT {
+        if time < MIN_PAUSE || self.pacer.time_for_minor(allocated, self.accounting.dirty) > time / 100 * SLICE_PERCENT
+        {
             return None;
         }
         let fits = readings.cycle != Progress::Evacuating || self.compaction.batch_fits(time);
-        let kind = match self.cause_for_slice(IDLE_START_PERCENT, readings) {
-            Some(_) if fits => PauseKind::Slice(time),
-            _ => (allocated > BLOCK_BYTES.max(self.budget() / 4)).then_some(PauseKind::Minor)?,
-        };
+        let wants_slice = self.cause_for_slice(IDLE_START_PERCENT, readings, now).is_some()
+            || (!self.scavenger.is_behind() && self.staleness.is_worth_idle_time(&self.accounting));
+        let wants_minor = allocated > BLOCK_BYTES.max(self.budget() / 4) || self.scavenger.is_behind();
+        let kind =
+            if wants_slice && fits { PauseKind::Slice(time) } else { wants_minor.then_some(PauseKind::Minor)? };
         Some(kind.because(Cause::Idle))
+    }
+
+    /// The program has `time` to spare, before it asks what is worth doing.
+    pub(crate) fn note_idle_time(&mut self, time: Duration) {
+        self.scavenger.idle_time = time;
+        self.staleness.note_unused(time);
     }
 
     /// The pause that must follow `finished` at once.
     pub(crate) fn request_after(&self, finished: Request, readings: &Readings) -> Option<Request> {
         match finished.kind {
-            PauseKind::Minor | PauseKind::Slice(_) | PauseKind::Finish
+            PauseKind::Minor | PauseKind::Slice(_) | PauseKind::Finish | PauseKind::OldOnly
                 if self.limit.is_short_of_room(self.usage(readings)) =>
             {
                 Some(PauseKind::Full(None).because(Cause::Limit))
             }
             PauseKind::Full(Some(goal)) => Some(PauseKind::Compact(goal).because(finished.cause)),
-            PauseKind::Full(None) | PauseKind::Finish => {
+            PauseKind::Full(None) | PauseKind::Finish | PauseKind::OldOnly => {
                 self.compaction_due(readings).map(|(goal, cause)| PauseKind::Compact(goal).because(cause))
             }
             PauseKind::Minor | PauseKind::Slice(_) | PauseKind::Compact(_) => None,
@@ -193,13 +245,20 @@ impl Sizer {
     }
 
     /// The work that the old generation needs now.
-    fn request_for_old(&self, readings: &Readings) -> Option<Request> {
-        let Some(pause) = self.max_pause else {
-            // A cycle here was started in idle time, and may well get more of that.
-            let kind = if readings.cycle == Progress::Idle { PauseKind::Full(None) } else { PauseKind::Finish };
-            return self.trigger.has_used(100, &self.accounting).then_some(kind.because(Cause::OldGrowth));
+    fn request_for_old(&self, readings: &Readings, now: Option<Duration>) -> Option<Request> {
+        let Some(goal) = self.max_pause else {
+            let kind = match readings.cycle {
+                Progress::Idle if self.nepotism.is_suspected() => PauseKind::OldOnly,
+                Progress::Idle => PauseKind::Full(None),
+                // It was started in idle time, and may well get more of that.
+                _ => PauseKind::Finish,
+            };
+            let is_stale = || self.staleness.is_stale(now, &self.accounting);
+            return (self.trigger.has_used(100, &self.accounting) || is_stale())
+                .then_some(kind.because(Cause::OldGrowth));
         };
-        let slice = || Some(PauseKind::Slice(pause).because(self.cause_for_slice(START_PERCENT, readings)?));
+        let pause = self.raised_pause_goal().unwrap_or(goal);
+        let slice = || Some(PauseKind::Slice(pause).because(self.cause_for_slice(START_PERCENT, readings, now)?));
         self.request_if_outrun(readings).or_else(slice)
     }
 
@@ -209,10 +268,11 @@ impl Sizer {
     }
 
     /// Why a cycle is under way, or should start once the old generation has used `percent` of its headroom.
-    fn cause_for_slice(&self, percent: usize, readings: &Readings) -> Option<Cause> {
+    fn cause_for_slice(&self, percent: usize, readings: &Readings, now: Option<Duration>) -> Option<Cause> {
         match () {
             () if readings.cycle != Progress::Idle => Some(self.cycle_cause),
             () if self.trigger.has_used(percent, &self.accounting) => Some(Cause::OldGrowth),
+            () if self.staleness.is_stale(now, &self.accounting) => Some(Cause::OldGrowth),
             () if self.limit.has_used_half_its_room(self.usage(readings)) => Some(Cause::Limit),
             () => self.compaction.wants_cycle(readings).then_some(Cause::Fragmentation),
         }
@@ -240,9 +300,12 @@ impl Sizer {
     }
 
     pub(crate) fn note_minor(&mut self, kind: PauseKind, minor: &MinorSummary) {
+        if kind == PauseKind::OldOnly {
+            self.accounting.note_marking_started();
+        }
         self.last_allocated = self.accounting.note_minor(minor);
-        self.nursery.note_minor(self.last_allocated, minor.survived.total());
-        self.pacer.note_minor(minor.time, self.last_allocated, minor.survived.total(), minor.dead);
+        self.nursery.note_minor(self.last_allocated, minor);
+        self.pacer.note_minor(self.last_allocated, minor);
         if !matches!(kind, PauseKind::Compact(_)) {
             self.trigger.last_promoted = minor.survived.made_old();
         }
@@ -271,7 +334,8 @@ impl Sizer {
         }
         cycle.marked_in_whole_slice.inspect(|&bytes| self.pacer.note_marked(bytes));
         if let Some(marked) = cycle.marked {
-            self.accounting.note_marked(marked);
+            self.old_before_marking = self.accounting.old_total();
+            self.nepotism.note(self.accounting.note_marked(marked));
             self.mean_object_bytes = self.accounting.mean_object_bytes(readings.large_objects);
             // Until the dead are dropped, their external memory counts as alive.
             self.accounting.note_external(readings.external);
@@ -300,8 +364,8 @@ impl Sizer {
     }
 
     /// Sets the next budget, once the destructors have run and the vacated blocks are free. Returns
-    /// how many bytes to give back.
-    pub(crate) fn end_pause(&mut self, ending: &Ending, readings: &Readings) -> usize {
+    /// what to give back.
+    pub(crate) fn end_pause(&mut self, ending: &Ending, readings: &Readings) -> Unwanted {
         self.pacer.note_dropped(ending.time_to_drop, ending.dropped);
         // External memory is given up by destructors, so only now is it known what survived.
         self.accounting.note_external(readings.external);
@@ -315,16 +379,29 @@ impl Sizer {
             let was_in_slices = matches!(ending.request.kind, PauseKind::Slice(_) | PauseKind::Finish);
             self.limit.note_full_collection(self.usage(readings), was_in_slices);
         }
+        if !matches!(ending.request.kind, PauseKind::Compact(_)) {
+            self.staleness.note_work(ending.time_for_old);
+        }
+        if ending.has_ended_cycle {
+            self.cycles += 1;
+            let was_forced = !matches!(ending.request.cause, Cause::Requested | Cause::Idle);
+            self.staleness.note_end(ending.now, was_forced, self.old_before_marking, &self.accounting);
+        }
         self.set_budget(readings);
         let needed = self.budget().saturating_add(self.trigger.expected_promotion(&self.accounting));
-        self.scavenger.bytes_to_return(ending, readings, needed)
+        self.scavenger.unwanted(ending, readings, needed)
     }
 
     fn set_budget(&mut self, readings: &Readings) {
         // The allocation, and the copies of its survivors, must both fit.
         let room = self.limit.room(self.usage(readings));
         let paced = self.max_pause.map_or(usize::MAX, |pause| self.paced_budget(pause, room, readings));
-        self.nursery.set_budget(paced.min(room / 2));
+        self.nursery.set_budget(paced.min(room / 2), self.accounting.old_total());
+        self.dirty_budget = match self.max_pause.filter(|_| self.raised_pause_goal().is_none()) {
+            Some(pause) => self.pacer.dirty_bytes_for(pause),
+            // Each collection cleans cards that the program then dirties again, so with no goal to keep they are few.
+            None => self.budget().max(MAX_NURSERY_BYTES),
+        };
     }
 
     /// The budget with which each pause fits in `pause`, and the cycle keeps ahead of the program.
@@ -342,6 +419,8 @@ impl Sizer {
         // What has survived once is promoted by the next pause, however little is allocated.
         let aged = readings.aged.saturating_add(self.accounting.young().owned);
         let growth = self.trigger.growth_until(percent, &self.accounting).saturating_sub(aged).min(most);
-        self.pacer.nursery_for(pause).min(self.pacer.allocation_between_pauses(pauses, growth))
+        // A small nursery would not bring a pause that is out of reach any nearer.
+        let fitting = if self.raised_pause_goal().is_some() { usize::MAX } else { self.pacer.nursery_for(pause) };
+        fitting.min(self.pacer.allocation_between_pauses(pauses, growth))
     }
 }

@@ -80,6 +80,10 @@ pub(crate) struct MinorSummary {
     pub(crate) dead: usize,
     pub(crate) cards: usize,
     pub(crate) roots: usize,
+    /// The bytes that it traced in roots and in objects that were old already, with their containers' elements.
+    pub(crate) rescanned_bytes: usize,
+    /// The part of that in single values of more than `UNSPLIT_BYTES`, which no pause can scan in part.
+    pub(crate) unsplit_bytes: usize,
     pub(crate) time: Duration,
 }
 
@@ -121,6 +125,10 @@ pub(crate) struct CycleSummary {
 pub(crate) struct Ending {
     pub(crate) request: Request,
     pub(crate) has_ended_cycle: bool,
+    /// What the pause took beyond its minor collection.
+    pub(crate) time_for_old: Duration,
+    /// The age of the heap, unless it is not to go by the clock.
+    pub(crate) now: Option<Duration>,
     pub(crate) dropped: usize,
     pub(crate) time_to_drop: Duration,
     /// The fewest free bytes since the last pause ended.

@@ -44,10 +44,7 @@ impl Trigger {
 
     /// Whether the old generation has used `percent` of its headroom.
     pub(super) fn has_used(&self, percent: usize, accounting: &Accounting) -> bool {
-        // A program that promotes nothing would otherwise keep its old garbage for ever.
-        let is_stale = accounting.old_total() > MIN_OLD_GROWTH_BYTES
-            && accounting.allocated_since_marking() / STALE_OLD_MULTIPLE > accounting.old_total() as u64;
-        self.growth_until(percent, accounting) == 0 || (is_stale && percent <= 100)
+        self.growth_until(percent, accounting) == 0
     }
 
     /// How much may be promoted before it has.

@@ -104,6 +104,7 @@ impl Counters {
         stats.bytes_allocated = spaces.nursery.allocated_bytes() + spaces.large.allocated_bytes() - unused_bytes as u64;
         stats.bytes_returned = spaces.store.returned_bytes();
         stats.nursery_bytes = collector.sizer().budget();
+        stats.raised_pause_goal = collector.sizer().raised_pause_goal();
         stats
     }
 }

@@ -63,6 +63,9 @@ impl Stats {
         let shares: Vec<_> = self.objects_scanned_by_worker.iter().map(share).collect();
         writeln!(f, "\n{} parallel collections; work by worker: [{}]", self.parallel_collections, shares.join(", "))?;
         let paused = self.total_pause.as_secs_f64() * 100.0 / self.elapsed.as_secs_f64().max(f64::MIN_POSITIVE);
+        if let Some(goal) = self.raised_pause_goal {
+            writeln!(f, "max-pause is raised to {goal:.2?}, as every pause scans values that cannot be split")?;
+        }
         if !self.total_wait.is_zero() {
             writeln!(f, "{:.2?} waiting for threads to stop, {:.2?} at most", self.total_wait, self.longest_wait)?;
         }

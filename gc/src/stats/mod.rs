@@ -84,6 +84,9 @@ pub struct Stats {
     pub external_bytes: usize,
     /// How much the program may now allocate between collections.
     pub nursery_bytes: usize,
+    /// The pause that the heap now aims for, if it has given up [`max_pause`](crate::HeapBuilder::max_pause) to keep
+    /// its throughput. It does while values that no pause can split, such as a big `HashMap`, take over half of that.
+    pub raised_pause_goal: Option<Duration>,
     /// The nursery, and the objects that have survived it once.
     pub young: SpaceStats,
     /// The small objects that have been promoted.

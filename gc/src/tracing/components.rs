@@ -55,7 +55,7 @@ struct Targets(Result<Vec<Object>, Refused>);
 
 impl Targets {
     fn add(&mut self, target: Option<Object>) {
-        if let (Ok(targets), Some(target)) = (&mut self.0, target.filter(|&target| !Bitmap::Marks.contains(target)))
+        if let (Ok(targets), Some(target)) = (&mut self.0, target.filter(|&target| !super::outlives_marking(target)))
             && targets.try_push(target).is_err()
         {
             self.0 = Err(Refused);

@@ -16,9 +16,12 @@
 //! the program changes, the next minor collection scans: a dirty card, a listed root or a young
 //! object. During marking, that collection marks and queues every old object that a root, a young
 //! object or a marked one points to, and marks what it promotes. So at the end of any minor
-//! collection that leaves no object young, no marked object points to an unmarked one unless it is
-//! queued, and if the same pause empties the queue, marking is complete. The write barrier does
-//! nothing extra, and nothing is traced while the program runs.
+//! collection, no marked or young object points to an unmarked old one unless it is queued, and if
+//! the same pause empties the queue, marking is complete. The write barrier does nothing extra, and
+//! nothing is traced while the program runs.
+//!
+//! Young survivors count as alive, and so do the old keys of their weak cells. To judge those too, a
+//! marking ends with no object young, except in a [`PauseKind::OldOnly`].
 
 use super::{Deadline, collection_set::CollectionSet};
 use crate::{
@@ -84,7 +87,7 @@ impl MajorCycle {
     /// Whether a pause of this kind may find old objects dead.
     pub(in crate::collect) fn may_end_marking(&self, kind: PauseKind) -> bool {
         match kind {
-            PauseKind::Full(_) | PauseKind::Finish => true,
+            PauseKind::Full(_) | PauseKind::Finish | PauseKind::OldOnly => true,
             PauseKind::Slice(_) => self.phase == Phase::Remarking,
             // `prepare_for` makes it a full one.
             PauseKind::Compact(_) => !self.is_idle(),
@@ -95,7 +98,7 @@ impl MajorCycle {
     /// Whether the minor collection in a pause of this kind must leave no object young.
     pub(in crate::collect) fn needs_empty_nursery(&self, kind: PauseKind) -> bool {
         match kind {
-            PauseKind::Minor => false,
+            PauseKind::Minor | PauseKind::OldOnly => false,
             PauseKind::Slice(_) => matches!(self.phase, Phase::Remarking | Phase::Evacuating),
             PauseKind::Full(_) | PauseKind::Finish | PauseKind::Compact(_) => true,
         }
@@ -108,7 +111,7 @@ impl MajorCycle {
             PauseKind::Compact(goal) if !self.is_idle() => PauseKind::Full(Some(goal)),
             kind => kind,
         };
-        if matches!(kind, PauseKind::Full(_) | PauseKind::Compact(_)) {
+        if matches!(kind, PauseKind::Full(_) | PauseKind::OldOnly | PauseKind::Compact(_)) {
             self.abandon(parts);
         }
         kind.because(request.cause)
@@ -190,6 +193,12 @@ impl MajorCycle {
         }
     }
 
+    /// Starts a cycle that this pause's minor collection takes part in, and that may therefore end with young objects.
+    pub(in crate::collect) fn start_before_minor(&mut self, world: &World<'_>, parts: &mut Parts) {
+        assert!(self.is_idle());
+        self.start(world, parts, true);
+    }
+
     /// Returns the number of roots.
     fn start(&mut self, world: &World<'_>, parts: &mut Parts, is_in_slices: bool) -> usize {
         self.phase = Phase::Marking;
@@ -218,7 +227,8 @@ impl MajorCycle {
     }
 
     fn end_marking(&mut self, world: &World<'_>, parts: &mut Parts, was_in_slices: bool) -> Marked {
-        assert!(parts.spaces.nursery.eden().is_empty() && parts.spaces.nursery.aged().is_empty());
+        // Only a minor collection during the marking has marked what its survivors point to.
+        assert!(parts.spaces.nursery.eden().is_empty() && (was_in_slices || parts.spaces.nursery.aged().is_empty()));
         let (marked, findings) = self.marking.complete(world, &mut parts.workers);
         if self.verifies && was_in_slices {
             verify::check_marks(world);

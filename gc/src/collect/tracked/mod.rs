@@ -36,7 +36,7 @@ impl Tracked {
     /// Follows the old objects through a marking that is complete.
     pub(super) fn follow_marking(&mut self) {
         #[cfg(feature = "profile")]
-        self.ids.objects.retain(|(object, _)| crate::memory::Bitmap::Marks.contains(*object));
+        self.ids.objects.retain(|(object, _)| crate::tracing::outlives_marking(*object));
         self.destructors.start_judging();
     }
 

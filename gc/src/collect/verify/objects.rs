@@ -54,11 +54,11 @@ pub(super) fn check_marks(world: &World<'_>) -> Result<(), Fault> {
     world.scan_all_roots(|root| Tracer::with(&mut traced, Tracer::ALL_COVERED, |tracer| root.trace(tracer)));
     while let Some(object) = traced.targets.pop() {
         let (info, start) = (object.info(), object.address());
-        if !Bitmap::Marks.contains(object) {
+        if !crate::tracing::outlives_marking(object) {
             return Err(format!("the {} at {start:?} is reachable, but is not marked", info.name()));
         }
         if seen.insert(object) {
-            // SAFETY: the world is stopped, and a marked object is whole.
+            // SAFETY: the world is stopped, and an object that is alive is whole.
             Tracer::with(&mut traced, Tracer::ALL_COVERED, |tracer| unsafe { object.trace(tracer) });
         }
     }

@@ -2,10 +2,12 @@
 
 mod compaction;
 mod limit;
+mod nepotism;
 mod nursery;
 mod pacer;
 mod replay;
 mod scavenger;
+mod staleness;
 mod trigger;
 
 const MIB: usize = 1 << 20;

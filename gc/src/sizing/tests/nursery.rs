@@ -33,3 +33,38 @@ fn a_collection_that_comes_early_changes_nothing() {
     }
     assert_eq!(heap.sizer.budget(), budget);
 }
+
+#[test]
+fn allocation_earns_it() {
+    let mut heap = Replay::new("");
+    let budgets = [5, 15, 100, 1000].map(|mib| {
+        heap.run(mib * MIB, Fate::DieYoung);
+        heap.sizer.budget()
+    });
+    assert_eq!(budgets, [MIB / 4, MIB, 4 * MIB, 4 * MIB]);
+}
+
+#[test]
+fn rescanning_a_growing_table_takes_linear_time() {
+    let [small, big] = [2000, 20_000].map(|steps| {
+        let mut heap = Replay::new("");
+        for _ in 0..steps {
+            heap.table += MIB / 128;
+            heap.allocate(MIB / 64, Fate::Live);
+            heap.run(MIB, Fate::DieYoung);
+        }
+        heap.pauses.iter().map(|pause| pause.time.as_secs_f64()).sum::<f64>()
+    });
+    assert!(big < 20.0 * small, "{small} and {big}");
+}
+
+#[test]
+fn it_shrinks_once_the_table_is_left_alone() {
+    let mut heap = Replay::new("");
+    heap.table = 6 * MIB;
+    heap.run(1000 * MIB, Fate::DieYoung);
+    assert!((23..=24).contains(&(heap.sizer.budget() / MIB)));
+    heap.table = 0;
+    heap.run(200 * MIB, Fate::DieYoung);
+    assert_eq!(heap.sizer.budget(), 4 * MIB);
+}

@@ -5,7 +5,7 @@ use crate::{
     memory::BLOCK_BYTES,
     sizing::{
         CollectionCause, CycleSummary, Ending, Marked, MinorSummary, PauseKind, Progress, Readings, Request, Sizer,
-        Survived,
+        Survived, Unwanted,
     },
 };
 use std::time::Duration;
@@ -17,6 +17,8 @@ pub(super) enum Fate {
     /// This percentage is promoted, and takes the place of older objects.
     Replace(usize),
     Live,
+    /// All is promoted and dies, until a major collection leaves the survivors young.
+    Queue,
 }
 
 pub(super) struct Replay {
@@ -28,6 +30,14 @@ pub(super) struct Replay {
     pub(super) external: usize,
     /// The machine's speed, in bytes per microsecond.
     pub(super) speed: usize,
+    /// The heap's age, to which pauses add. With `None` it has no clock.
+    pub(super) now: Option<Duration>,
+    /// What every minor collection must rescan in one piece.
+    pub(super) table: usize,
+    /// The bytes of the dirty cards.
+    dirty: usize,
+    /// Whether a node of the queue is old.
+    is_tail_old: bool,
     pub(super) pauses: Vec<Pause>,
     pub(super) peak: usize,
     pub(super) returned: usize,
@@ -59,6 +69,10 @@ impl Replay {
             holes,
             external,
             speed,
+            now: None,
+            table: 0,
+            dirty: 0,
+            is_tail_old: true,
             pauses,
             peak,
             returned,
@@ -88,7 +102,7 @@ impl Replay {
     }
 
     pub(super) fn full_collections(&self) -> usize {
-        self.count(|request| matches!(request.kind, PauseKind::Full(_) | PauseKind::Finish))
+        self.count(|request| matches!(request.kind, PauseKind::Full(_) | PauseKind::Finish | PauseKind::OldOnly))
     }
 
     /// Allocates `bytes`, a block at a time, with a safepoint after each.
@@ -105,13 +119,27 @@ impl Replay {
         self.sizer.charge(bytes);
         match fate {
             Fate::DieYoung => {}
+            Fate::Queue => self.surviving += if self.is_tail_old { bytes } else { 0 },
             Fate::Replace(percent) => self.surviving += bytes * percent / 100,
             Fate::Live => (self.surviving, self.live) = (self.surviving + bytes, self.live + bytes),
         }
     }
 
+    pub(super) fn write(&mut self, bytes: usize) {
+        self.dirty += bytes;
+        self.sizer.charge_writes(bytes);
+    }
+
     pub(super) fn safepoint(&mut self) {
-        self.carry_out(self.sizer.request_due(&self.readings()));
+        self.carry_out(self.sizer.request_due(&self.readings(), self.now));
+    }
+
+    /// Offers `time`, and says whether any of it was used.
+    pub(super) fn idle(&mut self, time: Duration) -> bool {
+        self.sizer.note_idle_time(time);
+        let request = self.sizer.request_for_idle(time, &self.readings(), self.now);
+        self.carry_out(request);
+        request.is_some()
     }
 
     pub(super) fn collect(&mut self) {
@@ -141,17 +169,18 @@ impl Replay {
         self.take(promoted);
         self.old += promoted;
         self.free += std::mem::take(&mut self.eden);
-        let time = Duration::from_micros(10) + self.time_for(promoted);
-        let minor =
-            MinorSummary { survived: Survived { promoted, ..Survived::default() }, time, ..MinorSummary::default() };
+        let (rescanned_bytes, unsplit_bytes) = (self.table + std::mem::take(&mut self.dirty), self.table);
+        let time = Duration::from_micros(10) + self.time_for(promoted + rescanned_bytes / 2);
+        let survived = Survived { promoted, ..Survived::default() };
+        let minor = MinorSummary { survived, rescanned_bytes, unsplit_bytes, time, ..MinorSummary::default() };
         self.sizer.note_minor(request.kind, &minor);
 
         let (cycle, marking_time) = match request.kind {
             PauseKind::Minor => Default::default(),
             PauseKind::Slice(whole) => self.mark(request, (whole * 7 / 10).saturating_sub(time)),
             PauseKind::Finish => self.mark(request, Duration::MAX),
-            PauseKind::Full(_) => {
-                self.marking = None;
+            PauseKind::Full(_) | PauseKind::OldOnly => {
+                (self.marking, self.is_tail_old) = (None, request.kind != PauseKind::OldOnly);
                 self.mark(request, Duration::MAX)
             }
             PauseKind::Compact(_) => {
@@ -162,9 +191,14 @@ impl Replay {
         self.pauses.push(Pause { request, old, time: time + marking_time });
 
         let least_free = std::mem::replace(&mut self.least_free, self.free);
-        let ending =
-            Ending { request, has_ended_cycle: cycle.has_ended, dropped: 0, time_to_drop: Duration::ZERO, least_free };
-        let unwanted = self.sizer.end_pause(&ending, &self.readings());
+        self.now = self.now.map(|now| now + time + marking_time);
+        let (has_ended_cycle, time_for_old, now, time_to_drop) =
+            (cycle.has_ended, marking_time, self.now, Duration::ZERO);
+        let ending = Ending { request, has_ended_cycle, time_for_old, now, dropped: 0, time_to_drop, least_free };
+        let unwanted = match self.sizer.end_pause(&ending, &self.readings()) {
+            Unwanted::Unused(bytes) | Unwanted::Spare(bytes) => bytes,
+            Unwanted::Everything => self.free,
+        };
         self.free -= unwanted;
         self.least_free = self.least_free.min(self.free);
         self.returned += unwanted;

@@ -11,7 +11,7 @@ fn sizes_at_major(options: &str) -> Vec<usize> {
     heap.collect();
     heap.pauses.clear();
     heap.run(2000 * MIB, Fate::Replace(50));
-    let majors = heap.pauses.iter().filter(|pause| pause.request.kind == PauseKind::Full(None));
+    let majors = heap.pauses.iter().filter(|pause| pause.request.kind != PauseKind::Minor);
     majors.map(|pause| pause.old / MIB).collect()
 }
 

@@ -25,7 +25,7 @@ impl<const IN_CYCLE: bool, const PARALLEL: bool> Evacuating<'_, '_, IN_CYCLE, PA
                 return copy;
             }
         };
-        let promotes = is_aged || self.0.is_promoting;
+        let promotes = is_aged || (self.0.is_promoting && !(IN_CYCLE && self.0.ages_all));
         let bytes = header.info().plain_bytes;
         if bytes != 0 && header.is_plain() {
             let shape = Shape { prefix: WORD, payload: bytes - WORD, align: WORD };
@@ -80,7 +80,12 @@ impl<const IN_CYCLE: bool, const PARALLEL: bool> Evacuating<'_, '_, IN_CYCLE, PA
             self.mark_if_marking(copy);
             self.0.survived.promoted += bytes;
         } else {
-            self.0.saw_young = true;
+            // Only `ages_all` leaves an old holder with a new copy that is young.
+            if IN_CYCLE {
+                self.note_young()
+            } else {
+                self.0.saw_young = true
+            }
             self.0.survived.aged += bytes;
         }
         if info.scan != Scan::Never {

@@ -49,6 +49,7 @@ struct Evacuator<'a, 's, const IN_CYCLE: bool> {
     any_kept: bool,
     shaded: Shaded,
     is_marking: bool,
+    ages_all: bool,
     /// Whether what is being scanned marks its old targets. A card can have dead objects on it, so an
     /// old one does only if it is marked. If it is not, but is alive, the marker will come to it.
     shades: bool,
@@ -80,6 +81,7 @@ impl<'a, 's, const IN_CYCLE: bool> Evacuator<'a, 's, IN_CYCLE> {
             any_kept: false,
             shaded: Shaded::default(),
             is_marking,
+            ages_all: false,
             shades: false,
             is_rescan: false,
             is_promoting: false,
@@ -132,7 +134,7 @@ pub(crate) fn survivor(object: Object) -> Option<Object> {
 
 impl<const IN_CYCLE: bool> Hire for Evacuator<'_, '_, IN_CYCLE> {
     fn hire(&self) -> Self {
-        Self::new(self.space, WorkList::default(), self.is_marking)
+        Self { ages_all: self.ages_all, ..Self::new(self.space, WorkList::default(), self.is_marking) }
     }
 }
 

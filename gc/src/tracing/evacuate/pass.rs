@@ -19,6 +19,8 @@ use std::mem;
 pub(crate) struct MinorRules {
     /// Whether it must leave no object young.
     pub(crate) promotes_all: bool,
+    /// Whether even the new objects that old ones point to stay young. Only a pass `IN_CYCLE` can do that.
+    pub(crate) ages_all: bool,
     /// If not, objects with finalizers are kept, for a major collection to judge together with the old ones.
     pub(crate) finalizes: bool,
     /// Whether a major cycle is marking.
@@ -41,7 +43,11 @@ impl<'a, 's, const IN_CYCLE: bool> MinorPass<'a, 's, IN_CYCLE> {
         old_blocks: RescanBlocks,
         rules: MinorRules,
     ) -> Self {
-        let leader = Evacuator { overflow: old_blocks, ..Evacuator::new(space, mem::take(work), rules.is_marking) };
+        let leader = Evacuator {
+            overflow: old_blocks,
+            ages_all: rules.ages_all,
+            ..Evacuator::new(space, mem::take(work), rules.is_marking)
+        };
         Self { world, team: Team::new(leader), rules }
     }
 

@@ -142,6 +142,11 @@ impl Reachability for Marker {
     }
 }
 
+/// Whether a marking that is complete counts `object` as alive. It judges no young one.
+pub(crate) fn outlives_marking(object: Object) -> bool {
+    Bitmap::Marks.contains(object) || !Block::of(object).kind().is_old()
+}
+
 /// Old objects that a worker of a minor collection has marked, for the marker to scan.
 #[derive(Default)]
 pub(super) struct Shaded {

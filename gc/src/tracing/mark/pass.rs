@@ -84,7 +84,7 @@ impl MarkPass {
     }
 
     /// Marks the rest and processes the weak references, after a minor collection that left no
-    /// object young.
+    /// object young, or marked what they point to.
     pub(crate) fn complete(&mut self, world: &World<'_>, workers: &mut Workers) -> (Marked, Findings) {
         self.team.leader.discovered.cells.append(&mut self.undecided);
         references::drain_and_process(world, workers, &mut self.team, true);
