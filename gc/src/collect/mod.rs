@@ -30,6 +30,7 @@ pub(crate) mod capture;
 mod give_back;
 mod major;
 mod minor;
+mod probe;
 mod remembered;
 mod slow_path;
 mod tracked;
@@ -47,6 +48,7 @@ use crate::{
     tracing::{WorkList, Workers},
 };
 use major::{Deadline, MajorCycle, compact};
+use probe::Probe;
 use remembered::RememberedSet;
 use std::{
     sync::{
@@ -70,6 +72,8 @@ pub(crate) struct Collector {
     verifier: Option<Verifier>,
     /// The age of the heap, if it may go by that.
     clock: Option<Stopwatch>,
+    /// `None` in a heap that is `repeatable`.
+    probe: Option<Probe>,
 }
 
 /// What the phases work on.
@@ -108,6 +112,7 @@ impl Collector {
             external_bytes: Arc::default(),
             verifier: config.verify.then(Verifier::default),
             clock: (!config.is_repeatable()).then(Stopwatch::start),
+            probe: (!config.is_repeatable()).then(Probe::new),
         }
     }
 
@@ -187,6 +192,7 @@ impl Collector {
         let (request, dropped, time_for_old) = (pause.request, pause.dead, pause.time.saturating_sub(pause.minor.time));
         let now = if has_ended_cycle { self.now() } else { None };
         let ending = Ending { request, has_ended_cycle, time_for_old, now, dropped, time_to_drop, least_free };
+        self.probe_after(pause);
         let unwanted = self.sizer.end_pause(&ending, &self.readings());
         self.give_back(unwanted);
         self.keep_under_ceiling();

@@ -64,6 +64,52 @@ pub(crate) const SUGGESTED_NURSERY_SHARE: usize = 4;
 /// blocks, so the headroom that programs are promised is half of that.
 pub(crate) const RESERVE_SHARE: usize = 16;
 
+/// The most events between two readings of the clock. More is cheaper, and is slower to notice that
+/// objects have become big. It is prime, so that heaps that take turns on a thread each get readings.
+pub(crate) const MAX_CLOCK_STRIDE: usize = 31;
+
+/// Events count as fast while the clock is read more often than this.
+pub(crate) const CLOCK_STRIDE_TIME: std::time::Duration = std::time::Duration::from_micros(40);
+
+/// The least time between two looks at the open descriptors. A program can open about a hundred meanwhile.
+pub(crate) const DESCRIPTOR_PROBE_INTERVAL: std::time::Duration = std::time::Duration::from_micros(100);
+
+/// The same for the process's memory. A program can fill a few megabytes meanwhile.
+pub(crate) const MEMORY_PROBE_INTERVAL: std::time::Duration = std::time::Duration::from_millis(1);
+
+/// Where those looks are slow they come less often, so as to take one part in this many of the time.
+pub(crate) const PROBE_COST_SHARE: u32 = 300;
+
+/// Growth of the process that the heap cannot account for brings a minor collection at this size, and a
+/// major one at twice this. Less saves memory, and collects more often for the rest of the program's growth.
+pub(crate) const UNSEEN_STEP_BYTES: usize = 16 << 20;
+
+/// A collection is cheap if it takes one part in this many of the time since the last.
+pub(crate) const CHEAP_COLLECTION_SHARE: u32 = 50;
+
+/// How many cheap collections a pace that was learned from such growth lasts for at first. Two dear ones
+/// use it up. More wastes more when the growth was not garbage.
+pub(crate) const PACE_CREDIT: usize = 64;
+
+/// It lasts this many times longer whenever it proves to be needed. Each proof costs a step of memory.
+pub(crate) const PACE_CREDIT_GROWTH: usize = 16;
+
+/// Growth that takes this many times the events of an earlier pace has another source.
+pub(crate) const MAX_PACE_DRIFT: usize = 16;
+
+/// A pace leaves the program at least this multiple of a collection's time before the next one.
+pub(crate) const PACED_REST_MULTIPLE: u32 = 4;
+
+/// However high the limit, a process counts as having room for this many more descriptors, or twice its own.
+pub(crate) const DESCRIPTOR_ROOM: usize = 1024;
+
+/// At the process's memory limit, a heap may still grow by one part in this many between major
+/// collections. Less would fit a tighter limit, and spend nearly all the time collecting.
+pub(crate) const SOFT_ROOM_SHARE: usize = 16;
+
+/// It may grow by at least this much.
+pub(crate) const MIN_SOFT_ROOM_BYTES: usize = 4 << 20;
+
 /// The least `max_heap`. Below it, a few partly filled blocks would be most of the heap.
 pub(crate) const MIN_MAX_HEAP_BYTES: usize = 1 << 20;
 

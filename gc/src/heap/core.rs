@@ -4,7 +4,7 @@ use super::{callbacks::PreCollection, observers::Observers, span::OpenSpans};
 use crate::{
     collect::Collector,
     config::Config,
-    mutator::{Attachment, Context, World, safepoint::Handshake},
+    mutator::{Attachment, Context, EventListener, World, safepoint::Handshake},
     platform::{copies::Home, first_panic::FirstPanic, sync::Mutex},
     stats::Counters,
 };
@@ -12,7 +12,7 @@ use std::{
     cell::Cell,
     mem, slice,
     sync::{
-        Arc,
+        Arc, Weak,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
     time::Duration,
@@ -45,9 +45,14 @@ pub(super) struct Core {
 unsafe impl Sync for Core {}
 
 impl Core {
-    pub(super) fn new(config: &Config, is_shared: bool) -> Self {
+    pub(super) fn new(config: &Config, is_shared: bool, this: &Weak<Self>) -> Self {
         let collector = Collector::new(config);
-        let new_context = Box::new(collector.context_maker());
+        let (make_context, listener) = (collector.context_maker(), (!config.is_repeatable()).then(|| this.clone()));
+        let new_context = Box::new(move || {
+            let context = make_context();
+            listener.iter().for_each(|heap| context.report_events_to(heap.clone()));
+            context
+        });
         Self {
             home: Home::here(),
             is_due: AtomicBool::new(collector.sizer().is_due()),
@@ -81,6 +86,18 @@ impl Core {
             }
         }
         result
+    }
+}
+
+impl EventListener for Core {
+    fn hear(&self, events: usize) -> bool {
+        // A `Trace` impl can write to a cell during a pause, in which this very thread holds the lock.
+        let Some(mut collector) = self.collector.try_lock() else { return false };
+        collector.note_events(events);
+        if collector.sizer().is_due() {
+            self.is_due.store(true, Relaxed);
+        }
+        true
     }
 }
 

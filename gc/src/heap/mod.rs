@@ -149,7 +149,7 @@ impl<M: Mode> Default for Heap<M> {
 
 impl<M: Mode> Heap<M> {
     fn with_config(config: Config) -> Self {
-        Self { core: Arc::new(Core::new(&config, M::IS_SHARED)), mode: PhantomData }
+        Self { core: Arc::new_cyclic(|this| Core::new(&config, M::IS_SHARED, this)), mode: PhantomData }
     }
 
     /// Runs `body` inside the heap. Entering is a [safepoint](Mutator::safepoint).

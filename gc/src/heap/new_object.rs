@@ -86,6 +86,7 @@ impl Stay {
         if owned != 0 {
             self.add_owned(owned);
         }
+        self.attachment.events().note();
         Ok(())
     }
 

@@ -1,6 +1,6 @@
 //! A running thread's hold on its context.
 
-use super::{Context, DestructorLog, RootTable, tlab::Tlab};
+use super::{Context, DestructorLog, Events, RootTable, tlab::Tlab};
 use crate::memory::HeapId;
 use std::{ptr, ptr::NonNull, sync::Arc};
 
@@ -84,6 +84,11 @@ impl Attachment {
     #[inline(always)]
     pub(crate) fn roots(&self) -> &RootTable {
         &self.context().roots
+    }
+
+    #[inline(always)]
+    pub(crate) fn events(&self) -> &Events {
+        &self.context().events
     }
 
     #[inline(always)]

@@ -1,14 +1,18 @@
 //! What one thread inside a heap has to itself.
 
 use super::{
-    DestructorLog, OffHeapSet, RootTable,
+    DestructorLog, EventListener, Events, OffHeapSet, RootTable,
     barrier::{self, CardLog},
 };
 use crate::{
     memory::HeapId,
     platform::{Address, sync::Mutex},
 };
-use std::{cell::Cell, ptr, sync::Arc};
+use std::{
+    cell::Cell,
+    ptr,
+    sync::{Arc, Weak},
+};
 
 thread_local! {
     // It has no destructor, so it works while a thread exits.
@@ -28,6 +32,7 @@ pub(crate) struct Context {
     pub(super) parked_cursor: Cell<Address>,
     pub(super) dirty_cards: CardLog,
     pub(super) off_heap: Arc<Mutex<OffHeapSet>>,
+    pub(super) events: Events,
     pub(super) destructors: DestructorLog,
 }
 
@@ -46,8 +51,14 @@ impl Context {
             parked_cursor: Cell::default(),
             dirty_cards: CardLog::default(),
             off_heap,
+            events: Events::new(),
             destructors: DestructorLog::new(),
         })
+    }
+
+    /// Without a listener, its events are ignored.
+    pub(crate) fn report_events_to(&self, listener: Weak<dyn EventListener>) {
+        self.events.report_to(listener);
     }
 
     /// Whether this thread is inside some heap.

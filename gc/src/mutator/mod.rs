@@ -8,6 +8,7 @@ mod attachment;
 pub(crate) mod barrier;
 mod context;
 mod destructor_log;
+mod events;
 mod off_heap;
 mod roots;
 pub(crate) mod safepoint;
@@ -17,6 +18,9 @@ mod world;
 pub(crate) use attachment::Attachment;
 pub(crate) use context::Context;
 pub(crate) use destructor_log::DestructorLog;
+#[allow(unused_imports, reason = "no cell calls it yet")]
+pub(crate) use events::note_unmeasured;
+pub(crate) use events::{EventListener, Events};
 pub(crate) use off_heap::{OffHeapEntry, OffHeapSet};
 pub(crate) use roots::{RootRef, RootTable, Slot};
 pub(crate) use world::World;

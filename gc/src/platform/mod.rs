@@ -9,6 +9,7 @@ pub(crate) mod first_panic;
 pub(crate) mod malloc;
 pub(crate) mod pages;
 pub(crate) mod per_process;
+pub(crate) mod process;
 pub(crate) mod sanitizer;
 pub(crate) mod stack_limit;
 pub(crate) mod sync;

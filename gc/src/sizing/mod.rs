@@ -11,6 +11,7 @@
 //! | [`staleness`] | When a major cycle is cheap enough to run without that. |
 //! | [`nepotism`] | When a major collection should leave the survivors young. |
 //! | [`limit`] | How much room `max_heap` leaves. |
+//! | [`backstop`] | When the process's memory, limit or open files call for a collection. |
 //! | [`pacer`] | How much work fits in a pause, and how often slices must come. |
 //! | [`compaction`] | When holes are worth closing, and with how much spare memory. |
 //! | [`scavenger`] | How much free memory goes back to the system. |
@@ -20,6 +21,7 @@
 #![forbid(unsafe_code)]
 
 mod accounting;
+mod backstop;
 mod compaction;
 mod limit;
 mod nepotism;
@@ -36,6 +38,7 @@ mod tests;
 mod trigger;
 
 use accounting::Accounting;
+pub(crate) use backstop::{PauseOutcome, ProcessReading};
 pub(crate) use compaction::{CollectionSetPlan, CompactionPlan, Goal};
 pub use out_of_memory::OutOfMemory;
 pub use request::{CollectionCause, CollectionKind};

@@ -102,6 +102,12 @@ pub enum CollectionCause {
     Stress,
     /// The program had written to so many old objects that scanning them would soon take too long.
     Writes,
+    /// The process had grown by more than the heap accounts for, so garbage may have held memory that nothing measures.
+    Footprint,
+    /// The process was using up its file descriptors.
+    Descriptors,
+    /// The process was near the memory limit of its cgroup, or of `ulimit -v`.
+    ProcessLimit,
 }
 
 impl CollectionKind {
@@ -109,9 +115,23 @@ impl CollectionKind {
 }
 
 impl CollectionCause {
-    pub(crate) const ALL: [Self; 10] = {
+    pub(crate) const ALL: [Self; 13] = {
         use CollectionCause::*;
-        [Allocation, OldGrowth, Fragmentation, Outrun, Limit, OutOfMemory, Requested, Idle, Stress, Writes]
+        [
+            Allocation,
+            OldGrowth,
+            Fragmentation,
+            Outrun,
+            Limit,
+            OutOfMemory,
+            Requested,
+            Idle,
+            Stress,
+            Writes,
+            Footprint,
+            Descriptors,
+            ProcessLimit,
+        ]
     };
 }
 
@@ -139,6 +159,9 @@ impl fmt::Display for CollectionCause {
             Self::Requested => "requested",
             Self::Stress => "stress",
             Self::Writes => "writes",
+            Self::Footprint => "footprint",
+            Self::Descriptors => "descriptors",
+            Self::ProcessLimit => "process limit",
         })
     }
 }

@@ -3,6 +3,7 @@
 use super::{
     Accounting, CollectionCause as Cause, CollectionSetPlan, CompactionPlan, CycleSummary, Ending, Goal, MinorSummary,
     OutOfMemory, PauseKind, Progress, Readings, Request, Unwanted,
+    backstop::{Backstop, Known, PauseOutcome, ProcessReading},
     compaction::{self, CompactionPolicy},
     limit::Limit,
     nepotism::Nepotism,
@@ -25,6 +26,7 @@ pub(crate) struct Sizer {
     staleness: Staleness,
     nepotism: Nepotism,
     limit: Limit,
+    backstop: Backstop,
     pacer: Pacer,
     compaction: CompactionPolicy,
     scavenger: Scavenger,
@@ -68,6 +70,7 @@ impl Sizer {
             staleness: Staleness::new(),
             nepotism: Nepotism::default(),
             limit: Limit::new(config.max_heap),
+            backstop: Backstop::new(config),
             pacer: Pacer::new(),
             compaction: CompactionPolicy::new(config),
             scavenger: Scavenger::new(config),
@@ -165,11 +168,31 @@ impl Sizer {
     }
 }
 
+/// Readings of the process, for the backstop.
+impl Sizer {
+    pub(crate) fn note_events(&mut self, events: usize, process: &ProcessReading, readings: &Readings) {
+        self.backstop.note_events(events, process, self.known(readings));
+    }
+
+    /// It comes just before [`Sizer::end_pause`].
+    pub(crate) fn note_process_after(&mut self, pause: &PauseOutcome, process: &ProcessReading, readings: &Readings) {
+        self.backstop.note_pause(pause, process, self.known(readings));
+    }
+
+    fn known(&self, readings: &Readings) -> Known {
+        Known { occupied: readings.occupied + readings.vacated, free: readings.free, outside: self.outside(readings) }
+    }
+}
+
 /// Choosing the next pause.
 impl Sizer {
     /// Whether the next safepoint should collect.
     pub(crate) fn is_due(&self) -> bool {
-        self.stress.is_some() || self.has_failed || self.is_nursery_spent() || self.accounting.dirty > self.dirty_budget
+        self.stress.is_some()
+            || self.has_failed
+            || self.backstop.due().is_some()
+            || self.is_nursery_spent()
+            || self.accounting.dirty > self.dirty_budget
     }
 
     fn is_nursery_spent(&self) -> bool {
@@ -178,7 +201,11 @@ impl Sizer {
 
     /// What a safepoint should do, if anything. `now` is as in [`Ending`].
     pub(crate) fn request_due(&self, readings: &Readings, now: Option<Duration>) -> Option<Request> {
-        let or_minor = |cause| self.request_for_old(readings, now).unwrap_or(PauseKind::Minor.because(cause));
+        let or_minor = |cause| {
+            self.request_for_old(readings, now)
+                .or(self.backstop.request_for_old(readings.cycle))
+                .unwrap_or(PauseKind::Minor.because(cause))
+        };
         self.is_due().then(|| match self.stress {
             Some(Stress::Compact) => PauseKind::Full(Some(Goal::MoveAll)).because(Cause::Stress),
             _ if self.has_failed => self.request_to_make_room(),
@@ -191,8 +218,10 @@ impl Sizer {
                 self.request_if_outrun(readings).unwrap_or(PauseKind::Slice(Duration::ZERO).because(Cause::Stress))
             }
             Some(Stress::Minor) => or_minor(Cause::Stress),
-            None if self.is_nursery_spent() => or_minor(Cause::Allocation),
-            None => or_minor(Cause::Writes),
+            None => {
+                let own = if self.is_nursery_spent() { Cause::Allocation } else { Cause::Writes };
+                or_minor(self.backstop.due().unwrap_or(own))
+            }
         })
     }
 
@@ -240,7 +269,8 @@ impl Sizer {
             PauseKind::Full(None) | PauseKind::Finish | PauseKind::OldOnly => {
                 self.compaction_due(readings).map(|(goal, cause)| PauseKind::Compact(goal).because(cause))
             }
-            PauseKind::Minor | PauseKind::Slice(_) | PauseKind::Compact(_) => None,
+            PauseKind::Minor | PauseKind::Slice(_) => self.backstop.request_after(finished, readings.cycle),
+            PauseKind::Compact(_) => None,
         }
     }
 
@@ -389,12 +419,17 @@ impl Sizer {
         }
         self.set_budget(readings);
         let needed = self.budget().saturating_add(self.trigger.expected_promotion(&self.accounting));
-        self.scavenger.unwanted(ending, readings, needed)
+        match self.scavenger.unwanted(ending, readings, needed) {
+            Unwanted::Unused(bytes) => {
+                Unwanted::Unused(bytes.max(self.backstop.bytes_to_return(self.budget(), self.known(readings))))
+            }
+            more => more,
+        }
     }
 
     fn set_budget(&mut self, readings: &Readings) {
         // The allocation, and the copies of its survivors, must both fit.
-        let room = self.limit.room(self.usage(readings));
+        let room = self.limit.room(self.usage(readings)).min(self.backstop.room(self.known(readings)));
         let paced = self.max_pause.map_or(usize::MAX, |pause| self.paced_budget(pause, room, readings));
         self.nursery.set_budget(paced.min(room / 2), self.accounting.old_total());
         self.dirty_budget = match self.max_pause.filter(|_| self.raised_pause_goal().is_none()) {

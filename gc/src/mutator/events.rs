@@ -1,0 +1,103 @@
+//! Counting *events*: the moments at which an object may come to hold what the heap cannot measure.
+//!
+//! A new object with a destructor is one, and so is a write to a cell whose content can grow unseen.
+//! An event only counts down. At zero the thread reads the clock, and if enough time has passed it
+//! tells its heap, which may look at the process.
+
+use super::Context;
+use crate::{
+    config::tunables::{CLOCK_STRIDE_TIME, DESCRIPTOR_PROBE_INTERVAL, MAX_CLOCK_STRIDE},
+    platform::clock::Stopwatch,
+};
+use std::{
+    cell::Cell,
+    sync::{OnceLock, Weak},
+    time::Duration,
+};
+
+thread_local! {
+    // Cells count here, which saves them finding the context.
+    static COUNTDOWN: Cell<usize> = const { Cell::new(1) };
+    static STRIDE: Cell<usize> = const { Cell::new(1) };
+}
+
+/// Counts an event for the heap that this thread is in, if any. It can be called anywhere, and never collects.
+#[allow(dead_code, reason = "no cell calls it yet")]
+#[inline(always)]
+pub(crate) fn note_unmeasured() {
+    #[cold]
+    #[inline(never)]
+    fn pass_on() {
+        let mut stride = MAX_CLOCK_STRIDE;
+        Context::with_current(|context| stride = context.events.add(STRIDE.get()));
+        STRIDE.set(stride);
+        COUNTDOWN.set(stride);
+    }
+    COUNTDOWN.set(COUNTDOWN.get().wrapping_sub(1));
+    if COUNTDOWN.get() == 0 {
+        pass_on();
+    }
+}
+
+/// A heap, as its threads' event counters see it.
+pub(crate) trait EventListener: Send + Sync {
+    /// Returns false if it cannot take the events now. It must not block, or run the program's code.
+    fn hear(&self, events: usize) -> bool;
+}
+
+/// One thread's events in one heap.
+pub(crate) struct Events {
+    countdown: Cell<usize>,
+    /// What the countdown started from.
+    counted: Cell<usize>,
+    /// The events between two readings of the clock: one while they are slow, and more while they are fast.
+    stride: Cell<usize>,
+    unreported: Cell<usize>,
+    clock: Stopwatch,
+    read_at: Cell<Duration>,
+    reported_at: Cell<Duration>,
+    listener: OnceLock<Weak<dyn EventListener>>,
+}
+
+impl Events {
+    pub(super) fn new() -> Self {
+        let [countdown, counted, stride, unreported] = [1, 1, 1, 0].map(Cell::new);
+        let (read_at, reported_at, listener) = Default::default();
+        Self { countdown, counted, stride, unreported, clock: Stopwatch::start(), read_at, reported_at, listener }
+    }
+
+    pub(super) fn report_to(&self, listener: Weak<dyn EventListener>) {
+        self.listener.get_or_init(|| listener);
+    }
+
+    #[inline(always)]
+    pub(crate) fn note(&self) {
+        self.countdown.set(self.countdown.get().wrapping_sub(1));
+        if self.countdown.get() == 0 {
+            self.restart();
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn restart(&self) {
+        self.counted.set(self.add(self.counted.get()));
+        self.countdown.set(self.counted.get());
+    }
+
+    /// Returns how many events to count before the next call.
+    fn add(&self, events: usize) -> usize {
+        let Some(listener) = self.listener.get() else { return MAX_CLOCK_STRIDE };
+        let now = self.clock.elapsed();
+        let is_fast = now < self.read_at.replace(now) + CLOCK_STRIDE_TIME;
+        self.stride.update(|stride| if is_fast { (2 * stride + 1).min(MAX_CLOCK_STRIDE) } else { (stride / 4).max(1) });
+        self.unreported.update(|earlier| earlier.saturating_add(events));
+        if now >= self.reported_at.get() + DESCRIPTOR_PROBE_INTERVAL
+            && listener.upgrade().is_some_and(|heap| heap.hear(self.unreported.get()))
+        {
+            self.unreported.set(0);
+            self.reported_at.set(now);
+        }
+        self.stride.get()
+    }
+}
