@@ -37,7 +37,7 @@ impl Footprint {
     }
 
     pub(super) fn note(&mut self, memory: ProcessMemory, known: Known) {
-        let level = Level { footprint: memory.footprint, known: known.blocks().saturating_add(known.outside) };
+        let level = Level { footprint: memory.footprint, blocks: known.blocks(), outside: known.outside };
         // Near a limit, the old generation's step is half of what is left, and the young one's half of that.
         let most = memory.quota.map_or(usize::MAX, |quota| (quota.left() / 2).max(quota.limit / RESERVE_SHARE / 2));
         self.young.note(level, most / 2);
@@ -63,8 +63,14 @@ impl Footprint {
 #[derive(Clone, Copy, Default)]
 struct Level {
     footprint: usize,
-    /// The most that the heap has accounted for since the base. The allocator may have kept all of that.
-    known: usize,
+    blocks: usize,
+    outside: usize,
+}
+
+impl Level {
+    fn known(self) -> usize {
+        self.blocks.saturating_add(self.outside)
+    }
 }
 
 #[derive(Default)]
@@ -74,12 +80,15 @@ struct Generation {
     heap_multiple: f64,
     /// The step, apart from those bounds.
     backoff: usize,
+    /// That halves whenever as many events as the last step took have left no growth.
+    events_per_step: usize,
+    quiet_events: usize,
     most_step: usize,
     /// The level after the last collection, or the lowest since.
     base: Option<Level>,
     level: Level,
-    /// What the heap accounted for at the last reading.
-    known: usize,
+    /// The most owned and external memory since the base. The allocator may have kept all of that.
+    peak_outside: usize,
     /// The events since the last collection.
     events: usize,
     /// How many of them there were when the growth reached the step, and the footprint then.
@@ -106,21 +115,21 @@ impl Generation {
     }
 
     fn step(&self) -> usize {
-        let by_heap = (self.base.map_or(0, |base| base.known) as f64 * self.heap_multiple) as usize;
+        let by_heap = (self.base.map_or(0, Level::known) as f64 * self.heap_multiple) as usize;
         self.backoff.max(self.least_step).max(by_heap).min(self.most_step)
     }
 
     fn growth(&self) -> usize {
         let Some(base) = self.base else { return 0 };
-        self.level.footprint.saturating_sub(base.footprint).saturating_sub(self.level.known.saturating_sub(base.known))
+        let explained = Level { outside: self.peak_outside, ..self.level }.known().saturating_sub(base.known());
+        self.level.footprint.saturating_sub(base.footprint).saturating_sub(explained)
     }
 
     fn note(&mut self, level: Level, most_step: usize) {
         if self.base.is_none_or(|base| level.footprint < base.footprint) {
-            (self.base, self.level) = (Some(level), level);
+            (self.base, self.peak_outside) = (Some(level), 0);
         }
-        self.level = Level { known: level.known.max(self.level.known), ..level };
-        (self.most_step, self.known) = (most_step, level.known);
+        (self.level, self.peak_outside, self.most_step) = (level, self.peak_outside.max(level.outside), most_step);
         // With no event, the growth is somebody else's.
         if self.events > 0 && self.growth() >= self.step() {
             self.reached.get_or_insert((self.events, level.footprint));
@@ -148,11 +157,15 @@ impl Generation {
         let is_cheap = self.cost() * CHEAP_COLLECTION_SHARE <= now.saturating_sub(self.collected_at);
         if let Some((events, footprint)) = self.reached.take() {
             self.learn(events, footprint);
+            (self.events_per_step, self.quiet_events) = (events, 0);
             if left >= step / 2 {
                 self.backoff = step.saturating_mul(2).min(self.level.footprint);
             }
         } else if left < step / 4 {
-            self.backoff /= 2;
+            self.quiet_events = self.quiet_events.saturating_add(self.events);
+            if self.quiet_events >= self.events_per_step {
+                (self.backoff, self.quiet_events) = (self.backoff / 2, 0);
+            }
             self.spend(if is_cheap { 1 } else { PACE_CREDIT / 2 });
         } else {
             // The pace does not stop the growth.
@@ -161,7 +174,7 @@ impl Generation {
         if effort.dropped == 0 {
             self.spend(PACE_CREDIT / 2);
         }
-        self.level.known = self.known;
+        self.peak_outside = self.level.outside;
         (self.base, self.events, self.collected_at) = (self.base.map(|_| self.level), 0, now);
     }
 

@@ -115,13 +115,10 @@ impl Backstop {
         self.has_had_events = true;
         self.footprint.count(events);
         self.note(process, known);
-        let (need, cause) = self.need_for_major(process.now);
-        // A cycle in slices advances only in pauses, and the program may allocate too little to bring any.
-        let wants_major = need == Need::Now || (need == Need::Soon && process.now >= self.next_slice_at);
         self.due = self.due.or(match () {
             () if self.descriptors.wants_minor() => Some(Cause::Descriptors),
             () if self.footprint.wants_minor(process.now) => Some(Cause::Footprint),
-            () => wants_major.then_some(cause),
+            () => self.due_for(self.need_for_major(process.now), process.now),
         });
     }
 
@@ -141,7 +138,15 @@ impl Backstop {
         // With no pause goal there is no reason to start before the room is nearly gone.
         let limit = Some(self.soft_limit.need(known)).filter(|&need| need == Need::Now || self.max_pause.is_some());
         self.major = self.need_for_major(process.now).max((limit.unwrap_or(Need::None), Cause::ProcessLimit));
-        (self.due, self.next_slice_at) = (None, process.now + pause.time);
+        if matches!(pause.kind, PauseKind::Slice(_)) {
+            self.next_slice_at = process.now + pause.time;
+        }
+        self.due = self.due_for(self.major, process.now);
+    }
+
+    /// A cycle in slices advances only in pauses, and the program may allocate too little to bring any.
+    fn due_for(&self, (need, cause): (Need, Cause), now: Duration) -> Option<Cause> {
+        (need == Need::Now || (need == Need::Soon && now > self.next_slice_at)).then_some(cause)
     }
 
     fn note(&mut self, process: &ProcessReading, known: Known) {
