@@ -2,6 +2,9 @@
 
 #![deny(unsafe_code)]
 
+// The sanitizer keeps freed memory, and reserves more addresses than a limit could allow.
+#[cfg(all(target_os = "linux", not(tenure_sanitizer = "address")))]
+mod backstop;
 mod compaction;
 mod following;
 mod identity;

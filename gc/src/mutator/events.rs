@@ -101,3 +101,41 @@ impl Events {
         self.stride.get()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{DESCRIPTOR_PROBE_INTERVAL, EventListener, MAX_CLOCK_STRIDE, note_unmeasured};
+    use crate::{
+        memory::HeapId,
+        mutator::{Attachment, Context},
+    };
+    use std::{
+        sync::{
+            Arc,
+            atomic::{AtomicUsize, Ordering::Relaxed},
+        },
+        thread,
+    };
+
+    impl EventListener for AtomicUsize {
+        fn hear(&self, events: usize) -> bool {
+            self.fetch_add(events, Relaxed);
+            true
+        }
+    }
+
+    #[test]
+    fn a_cells_events_reach_the_heap_that_the_thread_is_in() {
+        let (heard, context) = (Arc::new(AtomicUsize::new(0)), Context::new(HeapId::unique(), Arc::default()));
+        context.report_events_to(Arc::<AtomicUsize>::downgrade(&heard));
+        (0..1000).for_each(|_| note_unmeasured());
+        // SAFETY: the context is this thread's alone until it detaches, and nothing collects.
+        let attachment = unsafe { Attachment::new(&context) };
+        (0..1000).for_each(|_| note_unmeasured());
+        thread::sleep(DESCRIPTOR_PROBE_INTERVAL);
+        (0..MAX_CLOCK_STRIDE).for_each(|_| note_unmeasured());
+        // SAFETY: it is not used again.
+        unsafe { attachment.detach() };
+        assert!((1000..=1000 + 2 * MAX_CLOCK_STRIDE).contains(&heard.load(Relaxed)), "{heard:?}");
+    }
+}

@@ -1,5 +1,6 @@
 //! The sizer's rules, against the histories of a made-up [heap](replay).
 
+mod backstop;
 mod compaction;
 mod limit;
 mod nepotism;
