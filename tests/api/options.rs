@@ -204,7 +204,7 @@ fn the_largest_values_give_a_heap_that_works() {
     for choice in 0..1 << largest.len() {
         let chosen = largest.iter().enumerate().filter(|(index, _)| choice >> index & 1 == 1);
         let options = Vec::from_iter(chosen.map(|(_, option)| option.as_str())).join(",");
-        let builder = Heap::builder().ignore_env().shared().options("compaction=always").options(&options);
+        let builder = Heap::builder().ignore_env().shared().options("repeatable, compaction=always").options(&options);
         builder.build().unwrap().enter(|mc| {
             let mut pages = Vec::new();
             for _ in 0..24 {

@@ -22,7 +22,7 @@ fn items<'gc>(list: Option<Gc<'gc, Cons<'gc>>>) -> impl Iterator<Item = usize> {
 
 fn heaps() -> [Heap<Shared>; 2] {
     ["verify, workers=1", "verify, workers=4, force-parallel"]
-        .map(|options| Heap::builder().shared().options(options).build().unwrap())
+        .map(|options| Heap::builder().shared().options("repeatable").options(options).build().unwrap())
 }
 
 /// Calls `step` once with each number below `THREADS * STEPS`, with collections of every kind between.

@@ -10,5 +10,5 @@ mod waits;
 use tenure::{Heap, Shared};
 
 fn shared_heap(options: &str) -> Heap<Shared> {
-    Heap::builder().shared().options(options).build().unwrap()
+    Heap::builder().shared().options("repeatable").options(options).build().unwrap()
 }
