@@ -1,4 +1,4 @@
-//! The estimate of the memory that a value owns outside the heap.
+//! The memory that a value owns outside the heap.
 
 use indexmap::{IndexMap, IndexSet};
 use std::borrow::Cow;
@@ -57,11 +57,10 @@ fn a_small_container_is_exact() {
 }
 
 #[test]
-fn a_large_slice_is_sampled_along_its_length() {
+fn a_large_slice_is_exact() {
     let growing = Vec::from_iter((0..2000).map(text));
     let exact: usize = growing.iter().map(String::capacity).sum();
-    let estimate = growing.as_slice().owned_bytes();
-    assert!(estimate.abs_diff(exact) < exact / 5, "{estimate} for {exact}");
+    assert_eq!(growing.as_slice().owned_bytes(), exact);
 }
 
 #[test]

@@ -19,7 +19,7 @@ unsafe impl<T: Trace> Trace for HashTable<T> {
     }
 
     measured!(holding T, |this, meter| {
-        this.allocation_size().saturating_add(owned_bytes::elements(meter, this.len(), this.iter()))
+        this.allocation_size().saturating_add(owned_bytes::elements(meter, this.iter()))
     });
 }
 

@@ -36,8 +36,8 @@ unsafe impl<K: Trace, V: Trace, S: BuildHasher + 'static> Trace for IndexMap<K, 
 
     measured!(holding(K, V), |this, meter| {
         storage::<(K, V)>(this.capacity())
-            .saturating_add(owned_bytes::elements(meter, this.len(), this.keys()))
-            .saturating_add(owned_bytes::by_index(meter, this.len(), |index| &this.as_slice()[index]))
+            .saturating_add(owned_bytes::elements(meter, this.keys()))
+            .saturating_add(owned_bytes::elements(meter, this.values()))
     });
 }
 
@@ -58,7 +58,7 @@ unsafe impl<T: Trace, S: BuildHasher + 'static> Trace for IndexSet<T, S> {
     }
 
     measured!(holding T, |this, meter| {
-        let elements = owned_bytes::by_index(meter, this.len(), |index| &this[index]);
+        let elements = owned_bytes::elements(meter, this);
         storage::<T>(this.capacity()).saturating_add(elements)
     });
 }

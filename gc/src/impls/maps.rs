@@ -21,8 +21,8 @@ macro_rules! hash_map_and_set {
 
             measured!(holding V, |this, meter| {
                 owned_bytes::hash_table::<(K, V)>(this.capacity())
-                    .saturating_add(owned_bytes::keys(meter, this.len(), this.keys()))
-                    .saturating_add(owned_bytes::elements(meter, this.len(), this.values()))
+                    .saturating_add(owned_bytes::keys(meter, this.keys()))
+                    .saturating_add(owned_bytes::elements(meter, this.values()))
             });
         }
 
@@ -33,7 +33,7 @@ macro_rules! hash_map_and_set {
 
         leaves! {
             [T, S] for $set<T, S> => |set, meter| {
-                let keys = owned_bytes::keys(meter, set.len(), set.iter());
+                let keys = owned_bytes::keys(meter, set.iter());
                 owned_bytes::hash_table::<T>(set.capacity()).saturating_add(keys)
             };
         }
@@ -55,8 +55,8 @@ unsafe impl<K: 'static, V: Trace> Trace for BTreeMap<K, V> {
 
     measured!(holding V, |this, meter| {
         owned_bytes::buffer::<(K, V)>(this.len())
-            .saturating_add(owned_bytes::keys(meter, this.len(), this.keys()))
-            .saturating_add(owned_bytes::elements(meter, this.len(), this.values()))
+            .saturating_add(owned_bytes::keys(meter, this.keys()))
+            .saturating_add(owned_bytes::elements(meter, this.values()))
     });
 }
 
@@ -67,9 +67,9 @@ unsafe impl<'new, K, V: Rebind<'new, Output: Sized>> Rebind<'new> for BTreeMap<K
 
 leaves! {
     [T] for BTreeSet<T> => |set, meter| {
-        owned_bytes::buffer::<T>(set.len()).saturating_add(owned_bytes::keys(meter, set.len(), set.iter()))
+        owned_bytes::buffer::<T>(set.len()).saturating_add(owned_bytes::keys(meter, set.iter()))
     };
     [T] for BinaryHeap<T> => |queue, meter| {
-        owned_bytes::buffer::<T>(queue.capacity()).saturating_add(owned_bytes::keys(meter, queue.len(), queue.iter()))
+        owned_bytes::buffer::<T>(queue.capacity()).saturating_add(owned_bytes::keys(meter, queue.iter()))
     };
 }

@@ -1,13 +1,12 @@
-//! Cheap estimates of the memory that containers own.
+//! The memory that containers own.
+//!
+//! Every element is counted. A sample could be wrong by any factor, and the result can fail an allocation.
 
 use crate::object::{Meter, Trace};
 use std::any::Any;
 use std::ffi::{CString, OsString};
 use std::mem::needs_drop;
 use std::path::PathBuf;
-
-/// The most elements of one container that an estimate looks at.
-const SAMPLE_SIZE: usize = 16;
 
 /// A buffer with room for `capacity` values of `T`.
 #[inline]
@@ -21,34 +20,16 @@ pub(super) fn hash_table<Entry>(capacity: usize) -> usize {
     capacity.saturating_mul(size_of::<Entry>() + 1)
 }
 
-/// What `len` elements own, judged by some that are spread evenly over them.
+/// What `all` the elements of a container own.
 #[inline]
-pub(super) fn by_index<'a, T: Trace + 'a>(
-    meter: &mut Meter<'a>,
-    len: usize,
-    element: impl Fn(usize) -> &'a T,
-) -> usize {
-    if needs_drop::<T>() && meter.is_exact() {
-        return exact((0..len).map(|index| element(index).__measure(meter)));
-    }
-    let indices = (0..len).step_by(len.div_ceil(SAMPLE_SIZE).max(1));
-    extrapolate::<T>(false, len, indices.map(|index| element(index).__measure(meter)))
-}
-
-/// What `len` elements own, judged by the first few.
-#[inline]
-pub(super) fn elements<'a, T: Trace + 'a>(
-    meter: &mut Meter<'a>,
-    len: usize,
-    all: impl Iterator<Item = &'a T>,
-) -> usize {
-    extrapolate::<T>(meter.is_exact(), len, all.map(|element| element.__measure(meter)))
+pub(super) fn elements<'a, T: Trace + 'a>(meter: &mut Meter<'a>, all: impl IntoIterator<Item = &'a T>) -> usize {
+    if needs_drop::<T>() { sum(all.into_iter().map(|element| element.__measure(meter))) } else { 0 }
 }
 
 /// Like [`elements`], for keys and other elements that are only known to be `'static`.
 #[inline]
-pub(super) fn keys<'a, K: 'static>(meter: &Meter<'_>, len: usize, all: impl Iterator<Item = &'a K>) -> usize {
-    extrapolate::<K>(meter.is_exact(), len, all.map(untraced))
+pub(super) fn keys<'a, K: 'static>(_: &mut Meter<'_>, all: impl IntoIterator<Item = &'a K>) -> usize {
+    if needs_drop::<K>() { sum(all.into_iter().map(untraced)) } else { 0 }
 }
 
 /// What a value that need not be `Trace` owns, if it is one of the usual strings.
@@ -67,31 +48,7 @@ pub(super) fn untraced<T: 'static>(value: &T) -> usize {
         .unwrap_or(0)
 }
 
-/// It is out of line, so that a measurement by samples stays small enough to inline.
-#[inline(never)]
-fn exact(sizes: impl Iterator<Item = usize>) -> usize {
-    sizes.fold(0, usize::saturating_add)
-}
-
-/// Exact up to [`SAMPLE_SIZE`] elements. Beyond that the largest sample counts only once: one huge
-/// element among a million small ones must not look like a heap far past its limit.
 #[inline]
-fn extrapolate<T>(is_exact: bool, len: usize, sizes: impl Iterator<Item = usize>) -> usize {
-    if !needs_drop::<T>() {
-        return 0;
-    }
-    if is_exact {
-        return exact(sizes);
-    }
-    let (mut sampled, mut sum, mut largest) = (0, 0usize, 0);
-    for size in sizes.take(SAMPLE_SIZE) {
-        sampled += 1;
-        sum = sum.saturating_add(size);
-        largest = largest.max(size);
-    }
-    if len <= SAMPLE_SIZE {
-        return sum;
-    }
-    let typical = (sum - largest) / (sampled - 1);
-    sum.saturating_add(typical.saturating_mul(len - sampled))
+fn sum(sizes: impl Iterator<Item = usize>) -> usize {
+    sizes.fold(0, usize::saturating_add)
 }

@@ -17,7 +17,7 @@ unsafe impl<T: Trace> Trace for [T] {
         trace_slice(self, tracer);
     }
 
-    measured!(holding T, |this, meter| owned_bytes::by_index(meter, this.len(), |index| &this[index]));
+    measured!(holding T, |this, meter| owned_bytes::elements(meter, this));
 }
 
 // SAFETY: the elements are traced and rebound.
@@ -110,7 +110,7 @@ unsafe impl<T: Trace> Trace for VecDeque<T> {
     }
 
     measured!(holding T, |this, meter| {
-        let elements = owned_bytes::by_index(meter, this.len(), |index| &this[index]);
+        let elements = owned_bytes::elements(meter, this);
         owned_bytes::buffer::<T>(this.capacity()).saturating_add(elements)
     });
 }
@@ -126,7 +126,7 @@ unsafe impl<T: Trace> Trace for LinkedList<T> {
 
     measured!(holding T, |this, meter| {
         let nodes = owned_bytes::buffer::<(T, [usize; 2])>(this.len());
-        nodes.saturating_add(owned_bytes::elements(meter, this.len(), this.iter()))
+        nodes.saturating_add(owned_bytes::elements(meter, this.iter()))
     });
 }
 

@@ -27,7 +27,7 @@ macro_rules! maps {
             }
 
             measured!(holding V, |this, meter| {
-                let values = owned_bytes::elements(meter, this.len(), this.values());
+                let values = owned_bytes::elements(meter, this.values());
                 owned_bytes::buffer::<$entry>(this.capacity()).saturating_add(values)
             });
         }

@@ -1,4 +1,4 @@
-//! One measurement of what a value owns: how exact it is, and how it gets through a deep value.
+//! One measurement of what a value owns: how far it reaches, and how it gets through a deep value.
 //!
 //! This crate's containers and cells pass the meter down in `Trace::__measure`, whose lifetime proves
 //! that a part can wait in a [backlog](super::backlog) until the measurement ends.
@@ -111,14 +111,6 @@ impl<'a> Meter<'a> {
         let loan = Loan { meter: NonNull::from(self).cast(), start: Address::of(value), bytes: size_of_val(value) };
         let _restore = Restore(LOAN.replace(Some(loan)));
         owned_bytes(value)
-    }
-
-    /// Whether a container must count every element, and not judge by a sample.
-    ///
-    /// A sample is of no use where an element's size may be added only later.
-    #[inline(always)]
-    pub(crate) fn is_exact(&self) -> bool {
-        self.deep.is_some()
     }
 
     /// If the stack is deep, measures `container` from a backlog, and gives what its `__measure` must return.

@@ -160,8 +160,8 @@ pub unsafe trait Trace {
 
     /// Roughly how many bytes the value owns outside the collected heap.
     ///
-    /// Buffers count by their capacity, and a large container is estimated from a few of its
-    /// elements. Nothing behind a `Gc`, an `Rc`, an `Arc` or one of std's cells counts.
+    /// Buffers count by their capacity, and every element that has a destructor is
+    /// visited. Nothing behind a `Gc`, an `Rc`, an `Arc` or one of std's cells counts.
     ///
     /// A chain of containers counts in full and needs little stack, however long it is. That holds for
     /// a chain through a hand-written type when the heap measures it, if the type calls this method on
