@@ -62,11 +62,7 @@ fn trace_impl(input: &Input, generics: &Generics) -> TokenStream {
     });
     let measure_arms = input.variants.iter().map(|variant| {
         let pattern = pattern(quote!(Self), variant, quote!(ref), "field");
-        let counted = bindings(variant, "field").filter(|(field, _)| !field.skipped);
-        let terms = counted.map(|(Field { ty, .. }, binding)| {
-            let (span, tenure) = locate(input, ty);
-            quote_spanned!(span=> <#ty as #tenure::Trace>::__measure_field(#binding, __meter))
-        });
+        let terms = bindings(variant, "field").map(|(field, binding)| measure(input, field, &binding));
         quote!(#pattern => 0usize #(.saturating_add(#terms))*,)
     });
     let no_drop = mentions::can_hold_gc(generics).then(|| quote!(<#support>::has_no_drop::<Self>();));
@@ -121,6 +117,17 @@ fn visit(input: &Input, variant: &Variant, field: &Field, binding: &Ident) -> To
         }
     } else {
         quote_spanned!(span=> <#support>::field_is_static::<#ty, _>(#binding);)
+    }
+}
+
+fn measure(input: &Input, field: &Field, binding: &Ident) -> TokenStream {
+    let ty = field.ty;
+    let (span, tenure) = locate(input, ty);
+    let support = support(&tenure, span);
+    if field.skipped {
+        quote_spanned!(span=> <#support>::skipped_bytes(#binding, __meter))
+    } else {
+        quote_spanned!(span=> <#ty as #tenure::Trace>::__measure_field(#binding, __meter))
     }
 }
 

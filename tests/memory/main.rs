@@ -7,6 +7,7 @@
 mod backstop;
 mod compaction;
 mod following;
+mod growth;
 mod identity;
 mod limits;
 mod owned;

@@ -1,10 +1,11 @@
 //! `Cell`, with a write barrier.
 
 use crate::{
-    mutator::barrier,
-    object::{PointerMap, Rebind, Trace, Tracer, measured},
+    mutator::{barrier, growth},
+    object::{Meter, PointerMap, Rebind, Trace, Tracer, measured},
+    platform::Address,
 };
-use std::{cell::Cell, cmp::Ordering, fmt, ptr};
+use std::{cell::Cell, cmp::Ordering, fmt, mem::needs_drop, ptr};
 
 /// A [`Cell`] that can hold a `Gc`.
 ///
@@ -69,7 +70,10 @@ impl<T> GcCell<T> {
     /// # });
     /// ```
     #[inline(always)]
-    pub fn set(&self, value: T) {
+    pub fn set(&self, value: T)
+    where
+        T: Trace,
+    {
         drop(self.replace(value));
     }
 
@@ -81,9 +85,12 @@ impl<T> GcCell<T> {
     /// assert_eq!((cell.replace(2), cell.get()), (1, 2));
     /// ```
     #[inline(always)]
-    pub fn replace(&self, value: T) -> T {
+    pub fn replace(&self, value: T) -> T
+    where
+        T: Trace,
+    {
         barrier::before_write(self);
-        self.0.replace(value)
+        growth::replace(Address::of(self), value, |value| self.0.replace(value), || self.owned_bytes())
     }
 
     /// Takes the value, and leaves the default.
@@ -99,7 +106,7 @@ impl<T> GcCell<T> {
     #[inline]
     pub fn take(&self) -> T
     where
-        T: Default,
+        T: Default + Trace,
     {
         self.replace(T::default())
     }
@@ -117,7 +124,7 @@ impl<T> GcCell<T> {
     #[inline]
     pub fn update(&self, change: impl FnOnce(T) -> T)
     where
-        T: Copy,
+        T: Copy + Trace,
     {
         self.set(change(self.get()));
     }
@@ -136,10 +143,19 @@ impl<T> GcCell<T> {
     /// ```
     #[inline]
     #[track_caller]
-    pub fn swap(&self, other: &Self) {
+    pub fn swap(&self, other: &Self)
+    where
+        T: Trace,
+    {
         barrier::before_write(self);
         barrier::before_write(other);
         self.0.swap(&other.0);
+        if needs_drop::<T>() {
+            // SAFETY: the cells are not `Sync`, and `owned_bytes` changes nothing, so no write can overlap.
+            let [here, there] = [self, other].map(|cell| Meter::shallow(unsafe { &*cell.as_ptr() }));
+            growth::record(Address::of(self), there.bytes, here, || 0);
+            growth::record(Address::of(other), here.bytes, there, || 0);
+        }
     }
 
     /// Unwraps the value.
@@ -238,6 +254,9 @@ unsafe impl<T: ?Sized + Trace> Trace for GcCell<T> {
     }
 
     measured!(|this, meter| {
+        if meter.leaves_out::<T>() {
+            return 0;
+        }
         // SAFETY: the cell is not `Sync`, and `owned_bytes` changes nothing, so no write can overlap the measurement.
         unsafe { &*this.as_ptr() }.__measure(meter)
     });

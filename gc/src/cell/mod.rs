@@ -6,6 +6,9 @@
 //!
 //! Running the barrier before the write is enough: a guard borrows the mutator as its cell does, so
 //! no collection can come between the two.
+//!
+//! If the content has a destructor, a write also [records](crate::mutator::growth) the change in what it
+//! owns. That is why writing needs the content to be `Trace`.
 
 mod atomic;
 mod gc_cell;
@@ -13,6 +16,7 @@ mod mutex;
 mod once;
 mod ref_cell;
 mod rw_lock;
+mod watch;
 
 pub use atomic::AtomicGc;
 pub use gc_cell::GcCell;
@@ -27,12 +31,15 @@ pub use rw_lock::{
 /// Gives a guard that wraps another one the traits that lead to its value.
 macro_rules! forward_guard {
     ($guard:ident) => {
+        $crate::cell::forward_guard!($guard, 0);
+    };
+    ($guard:ident, $inner:tt) => {
         impl<T: ?Sized> std::ops::Deref for $guard<'_, T> {
             type Target = T;
 
             #[inline(always)]
             fn deref(&self) -> &T {
-                &self.0
+                &self.$inner
             }
         }
 
@@ -49,12 +56,12 @@ macro_rules! forward_guard {
         }
     };
     (mut $guard:ident) => {
-        $crate::cell::forward_guard!($guard);
+        $crate::cell::forward_guard!($guard, guard);
 
         impl<T: ?Sized> std::ops::DerefMut for $guard<'_, T> {
             #[inline(always)]
             fn deref_mut(&mut self) -> &mut T {
-                &mut self.0
+                &mut self.guard
             }
         }
     };
@@ -78,6 +85,9 @@ macro_rules! lock_traits {
             }
 
             $crate::object::measured!(|this, meter| {
+                if meter.leaves_out::<T>() {
+                    return 0;
+                }
                 // SAFETY: the content lies in this lock, which the guard holds and the measurement borrows.
                 this.0.$try_read().map_or(0, |guard| unsafe { meter.locked(this.data_ptr(), guard) })
             });

@@ -1,7 +1,7 @@
 //! `Mutex`, with a write barrier.
 
-use super::{forward_guard, lock_traits};
-use crate::mutator::barrier;
+use super::{forward_guard, lock_traits, watch::Watch};
+use crate::{mutator::barrier, object::Trace};
 use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
@@ -20,7 +20,7 @@ use std::time::{Duration, Instant};
 /// ```
 #[derive(Default)]
 #[repr(transparent)]
-pub struct GcMutex<T: ?Sized>(Mutex<T>);
+pub struct GcMutex<T: ?Sized>(pub(crate) Mutex<T>);
 
 impl<T> GcMutex<T> {
     /// Makes an unlocked mutex that holds `value`.
@@ -57,7 +57,10 @@ impl<T: ?Sized> GcMutex<T> {
     /// heap.enter(|mc| assert_eq!(&**name.get(mc).lock(), "new"));
     /// ```
     #[inline]
-    pub fn lock(&self) -> GcMutexGuard<'_, T> {
+    pub fn lock(&self) -> GcMutexGuard<'_, T>
+    where
+        T: Trace,
+    {
         self.guard(self.0.lock())
     }
 
@@ -70,7 +73,10 @@ impl<T: ?Sized> GcMutex<T> {
     /// assert!(held.is_some() && mutex.try_lock().is_none());
     /// ```
     #[inline]
-    pub fn try_lock(&self) -> Option<GcMutexGuard<'_, T>> {
+    pub fn try_lock(&self) -> Option<GcMutexGuard<'_, T>>
+    where
+        T: Trace,
+    {
         self.0.try_lock().map(|guard| self.guard(guard))
     }
 
@@ -82,7 +88,10 @@ impl<T: ?Sized> GcMutex<T> {
     /// let held = mutex.try_lock_for(timeout);
     /// assert!(held.is_some() && mutex.try_lock_for(timeout).is_none());
     /// ```
-    pub fn try_lock_for(&self, timeout: Duration) -> Option<GcMutexGuard<'_, T>> {
+    pub fn try_lock_for(&self, timeout: Duration) -> Option<GcMutexGuard<'_, T>>
+    where
+        T: Trace,
+    {
         self.0.try_lock_for(timeout).map(|guard| self.guard(guard))
     }
 
@@ -95,7 +104,10 @@ impl<T: ?Sized> GcMutex<T> {
     /// let held = mutex.try_lock_until(deadline);
     /// assert!(held.is_some() && mutex.try_lock_until(deadline).is_none());
     /// ```
-    pub fn try_lock_until(&self, deadline: Instant) -> Option<GcMutexGuard<'_, T>> {
+    pub fn try_lock_until(&self, deadline: Instant) -> Option<GcMutexGuard<'_, T>>
+    where
+        T: Trace,
+    {
         self.0.try_lock_until(deadline).map(|guard| self.guard(guard))
     }
 
@@ -137,9 +149,13 @@ impl<T: ?Sized> GcMutex<T> {
     }
 
     #[inline(always)]
-    fn guard<'a>(&'a self, guard: MutexGuard<'a, T>) -> GcMutexGuard<'a, T> {
+    fn guard<'a>(&'a self, guard: MutexGuard<'a, T>) -> GcMutexGuard<'a, T>
+    where
+        T: Trace,
+    {
         barrier::before_write(self);
-        GcMutexGuard(guard)
+        // SAFETY: the guard holds the lock, and each way to give that up drops or leaks the watch first.
+        GcMutexGuard { watch: unsafe { Watch::of_locked(self.data_ptr()) }, guard }
     }
 }
 
@@ -156,7 +172,11 @@ lock_traits!(GcMutex, try_lock);
 /// assert_eq!(mutex.try_lock().as_deref(), Some(&8));
 /// ```
 #[must_use = "the lock is released when the guard is dropped"]
-pub struct GcMutexGuard<'a, T: ?Sized>(MutexGuard<'a, T>);
+pub struct GcMutexGuard<'a, T: ?Sized> {
+    // It comes first, as it needs the lock.
+    watch: Watch<'a>,
+    guard: MutexGuard<'a, T>,
+}
 forward_guard!(mut GcMutexGuard);
 
 impl<'a, T: ?Sized> GcMutexGuard<'a, T> {
@@ -169,7 +189,8 @@ impl<'a, T: ?Sized> GcMutexGuard<'a, T> {
     /// assert_eq!(*mutex.lock(), (1, 7));
     /// ```
     pub fn map<U: ?Sized>(this: Self, part: impl FnOnce(&mut T) -> &mut U) -> GcMappedMutexGuard<'a, U> {
-        GcMappedMutexGuard(MutexGuard::map(this.0, part))
+        let (_watch, guard) = this.watch.across(|| MutexGuard::map(this.guard, part));
+        GcMappedMutexGuard { _watch, guard }
     }
 
     /// Narrows the borrow to a part of the value.
@@ -188,7 +209,10 @@ impl<'a, T: ?Sized> GcMutexGuard<'a, T> {
         this: Self,
         part: impl FnOnce(&mut T) -> Option<&mut U>,
     ) -> Result<GcMappedMutexGuard<'a, U>, Self> {
-        MutexGuard::try_map(this.0, part).map(GcMappedMutexGuard).map_err(Self)
+        match this.watch.across(|| MutexGuard::try_map(this.guard, part)) {
+            (_watch, Ok(guard)) => Ok(GcMappedMutexGuard { _watch, guard }),
+            (watch, Err(guard)) => Err(Self { watch, guard }),
+        }
     }
 
     /// Releases the lock while `body` runs.
@@ -201,7 +225,8 @@ impl<'a, T: ?Sized> GcMutexGuard<'a, T> {
     /// assert_eq!(*guard, 8);
     /// ```
     pub fn unlocked<R>(this: &mut Self, body: impl FnOnce() -> R) -> R {
-        MutexGuard::unlocked(&mut this.0, body)
+        // SAFETY: the guard is borrowed uniquely, and holds the lock again when `unlocked` returns.
+        unsafe { this.watch.suspended(|| MutexGuard::unlocked(&mut this.guard, body)) }
     }
 
     /// Releases the lock, and hands it to the thread that has waited longest.
@@ -213,7 +238,8 @@ impl<'a, T: ?Sized> GcMutexGuard<'a, T> {
     /// assert!(!mutex.is_locked());
     /// ```
     pub fn unlock_fair(this: Self) {
-        MutexGuard::unlock_fair(this.0);
+        drop(this.watch);
+        MutexGuard::unlock_fair(this.guard);
     }
 }
 
@@ -226,5 +252,9 @@ impl<'a, T: ?Sized> GcMutexGuard<'a, T> {
 /// assert!(*second == 2 && mutex.is_locked());
 /// ```
 #[must_use = "the lock is released when the guard is dropped"]
-pub struct GcMappedMutexGuard<'a, T: ?Sized>(MappedMutexGuard<'a, T>);
+pub struct GcMappedMutexGuard<'a, T: ?Sized> {
+    // It comes first, as it needs the lock.
+    _watch: Watch<'a>,
+    guard: MappedMutexGuard<'a, T>,
+}
 forward_guard!(mut GcMappedMutexGuard);

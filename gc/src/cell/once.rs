@@ -4,8 +4,9 @@
 //! address when the value is traced.
 
 use crate::{
-    mutator::barrier,
+    mutator::{barrier, growth},
     object::{PointerMap, Rebind, Trace, Tracer, measured},
+    platform::Address,
 };
 use std::{cell::OnceCell, fmt, sync::OnceLock};
 
@@ -114,12 +115,16 @@ macro_rules! once_cell {
             /// assert_eq!(cell.get(), Some(&1));
             /// ```
             #[inline]
-            pub fn set(&self, value: T) -> Result<(), T> {
+            pub fn set(&self, value: T) -> Result<(), T>
+            where
+                T: Trace,
+            {
                 if self.get().is_some() {
                     return Err(value);
                 }
+                let record = growth::measure_once(Address::of(self), &value);
                 barrier::before_write(self);
-                self.0.set(value)
+                self.0.set(value).map(|()| record())
             }
 
             /// Borrows the value, which `make` is asked for if there is none. If `make` panics, the
@@ -136,9 +141,13 @@ macro_rules! once_cell {
             /// # });
             /// ```
             #[inline]
-            pub fn get_or_init(&self, make: impl FnOnce() -> T) -> &T {
+            pub fn get_or_init(&self, make: impl FnOnce() -> T) -> &T
+            where
+                T: Trace,
+            {
                 self.0.get_or_init(|| {
                     let value = make();
+                    growth::measure_once(Address::of(self), &value)();
                     barrier::before_write(self);
                     value
                 })
@@ -181,7 +190,9 @@ macro_rules! once_cell {
                 }
             }
 
-            measured!(|this, meter| this.get().map_or(0, |value| value.__measure(meter)));
+            measured!(|this, meter| {
+                if meter.leaves_out::<T>() { 0 } else { this.get().map_or(0, |value| value.__measure(meter)) }
+            });
         }
 
         // SAFETY: only the traced parameter changes.

@@ -1,6 +1,6 @@
 //! `RefCell`, with a write barrier.
 
-use super::forward_guard;
+use super::{forward_guard, watch::Watch};
 use crate::{
     mutator::barrier,
     object::{PointerMap, Rebind, Trace, Tracer, measured},
@@ -17,6 +17,8 @@ use std::{
 ///
 /// After a mutable borrow, the next minor collection scans the whole value again. For a big array
 /// that changes often, a [`GcVec`](crate::GcVec) or a `Gc<[GcCell<T>]>` is scanned only near each write.
+///
+/// When a mutable borrow ends, the heap is told how much the value's buffers have grown or shrunk.
 ///
 /// ```
 /// use tenure::{GcRefCell, Heap};
@@ -68,7 +70,10 @@ impl<T> GcRefCell<T> {
     /// assert_eq!(*cell.borrow(), 2);
     /// ```
     #[track_caller]
-    pub fn replace(&self, value: T) -> T {
+    pub fn replace(&self, value: T) -> T
+    where
+        T: Trace,
+    {
         mem::replace(&mut self.borrow_mut(), value)
     }
 
@@ -85,7 +90,10 @@ impl<T> GcRefCell<T> {
     /// assert_eq!(*cell.borrow(), 2);
     /// ```
     #[track_caller]
-    pub fn replace_with(&self, make: impl FnOnce(&mut T) -> T) -> T {
+    pub fn replace_with(&self, make: impl FnOnce(&mut T) -> T) -> T
+    where
+        T: Trace,
+    {
         let mut old = self.borrow_mut();
         let new = make(&mut old);
         mem::replace(&mut old, new)
@@ -106,7 +114,7 @@ impl<T> GcRefCell<T> {
     #[track_caller]
     pub fn take(&self) -> T
     where
-        T: Default,
+        T: Default + Trace,
     {
         self.replace(T::default())
     }
@@ -124,7 +132,10 @@ impl<T> GcRefCell<T> {
     /// assert_eq!((left.take(), right.take()), (2, 1));
     /// ```
     #[track_caller]
-    pub fn swap(&self, other: &Self) {
+    pub fn swap(&self, other: &Self)
+    where
+        T: Trace,
+    {
         mem::swap(&mut *self.borrow_mut(), &mut *other.borrow_mut());
     }
 }
@@ -171,7 +182,10 @@ impl<T: ?Sized> GcRefCell<T> {
     #[inline(always)]
     #[track_caller]
     #[allow(clippy::should_implement_trait, reason = "it is named as on `RefCell`")]
-    pub fn borrow_mut(&self) -> GcRefMut<'_, T> {
+    pub fn borrow_mut(&self) -> GcRefMut<'_, T>
+    where
+        T: Trace,
+    {
         match self.try_borrow_mut() {
             Ok(guard) => guard,
             Err(error) => refuse(&error),
@@ -210,9 +224,14 @@ impl<T: ?Sized> GcRefCell<T> {
     /// assert!(*reader == 2 && cell.try_borrow_mut().is_err());
     /// ```
     #[inline(always)]
-    pub fn try_borrow_mut(&self) -> Result<GcRefMut<'_, T>, BorrowMutError> {
+    pub fn try_borrow_mut(&self) -> Result<GcRefMut<'_, T>, BorrowMutError>
+    where
+        T: Trace,
+    {
         barrier::before_write(self);
-        self.0.try_borrow_mut().map(GcRefMut).map_err(|_| BorrowMutError)
+        let guard = self.0.try_borrow_mut().map_err(|_| BorrowMutError)?;
+        // SAFETY: the watch is kept with the guard.
+        Ok(GcRefMut { watch: unsafe { Watch::of_ref_cell(&self.0, &guard) }, guard })
     }
 
     /// Borrows the value, which a unique borrow of the cell allows without a check.
@@ -260,6 +279,9 @@ unsafe impl<T: ?Sized + Trace> Trace for GcRefCell<T> {
     }
 
     measured!(|this, meter| {
+        if meter.leaves_out::<T>() {
+            return 0;
+        }
         // SAFETY: `owned_bytes` changes nothing, so no mutable borrow can start during the measurement.
         unsafe { this.0.try_borrow_unguarded() }.map_or(0, |value| value.__measure(meter))
     });
@@ -389,7 +411,11 @@ impl<'a, T: ?Sized> GcRef<'a, T> {
 /// assert_eq!(*list, [1, 2]);
 /// ```
 #[must_use]
-pub struct GcRefMut<'a, T: ?Sized>(RefMut<'a, T>);
+pub struct GcRefMut<'a, T: ?Sized> {
+    guard: RefMut<'a, T>,
+    // It comes second, as it borrows the cell anew.
+    watch: Watch<'a>,
+}
 forward_guard!(mut GcRefMut);
 
 impl<'a, T: ?Sized> GcRefMut<'a, T> {
@@ -402,7 +428,7 @@ impl<'a, T: ?Sized> GcRefMut<'a, T> {
     /// assert_eq!(*cell.borrow(), (1, 7));
     /// ```
     pub fn map<U: ?Sized>(this: Self, part: impl FnOnce(&mut T) -> &mut U) -> GcRefMut<'a, U> {
-        GcRefMut(RefMut::map(this.0, part))
+        GcRefMut { guard: RefMut::map(this.guard, part), watch: this.watch }
     }
 
     /// Narrows the borrow to a part of the value.
@@ -421,7 +447,10 @@ impl<'a, T: ?Sized> GcRefMut<'a, T> {
         this: Self,
         part: impl FnOnce(&mut T) -> Option<&mut U>,
     ) -> Result<GcRefMut<'a, U>, Self> {
-        RefMut::filter_map(this.0, part).map(GcRefMut).map_err(Self)
+        match RefMut::filter_map(this.guard, part) {
+            Ok(guard) => Ok(GcRefMut { guard, watch: this.watch }),
+            Err(guard) => Err(Self { guard, watch: this.watch }),
+        }
     }
 
     /// Splits the borrow between two separate parts of the value.
@@ -437,8 +466,10 @@ impl<'a, T: ?Sized> GcRefMut<'a, T> {
         this: Self,
         parts: impl FnOnce(&mut T) -> (&mut U, &mut V),
     ) -> (GcRefMut<'a, U>, GcRefMut<'a, V>) {
-        let (first, second) = RefMut::map_split(this.0, parts);
-        (GcRefMut(first), GcRefMut(second))
+        let (first, second) = RefMut::map_split(this.guard, parts);
+        // SAFETY: the watch is of a `RefCell`, and the copy is kept with a guard of that.
+        let watch = unsafe { this.watch.split() };
+        (GcRefMut { guard: first, watch }, GcRefMut { guard: second, watch: this.watch })
     }
 }
 

@@ -2,8 +2,8 @@
 //!
 //! Only a write guard runs the barrier. A cell that is reached through a read guard runs its own.
 
-use super::{forward_guard, lock_traits};
-use crate::mutator::barrier;
+use super::{forward_guard, lock_traits, watch::Watch};
+use crate::{mutator::barrier, object::Trace};
 use parking_lot::{
     MappedRwLockReadGuard, MappedRwLockWriteGuard, RwLock, RwLockReadGuard, RwLockUpgradableReadGuard, RwLockWriteGuard,
 };
@@ -25,7 +25,7 @@ use std::time::{Duration, Instant};
 /// ```
 #[derive(Default)]
 #[repr(transparent)]
-pub struct GcRwLock<T: ?Sized>(RwLock<T>);
+pub struct GcRwLock<T: ?Sized>(pub(crate) RwLock<T>);
 
 impl<T> GcRwLock<T> {
     /// Makes an unlocked lock that holds `value`.
@@ -115,7 +115,10 @@ impl<T: ?Sized> GcRwLock<T> {
     /// # });
     /// ```
     #[inline]
-    pub fn write(&self) -> GcRwLockWriteGuard<'_, T> {
+    pub fn write(&self) -> GcRwLockWriteGuard<'_, T>
+    where
+        T: Trace,
+    {
         writable(self.0.write())
     }
 
@@ -128,7 +131,10 @@ impl<T: ?Sized> GcRwLock<T> {
     /// assert!(writer.is_some() && lock.try_write().is_none());
     /// ```
     #[inline]
-    pub fn try_write(&self) -> Option<GcRwLockWriteGuard<'_, T>> {
+    pub fn try_write(&self) -> Option<GcRwLockWriteGuard<'_, T>>
+    where
+        T: Trace,
+    {
         self.0.try_write().map(writable)
     }
 
@@ -140,7 +146,10 @@ impl<T: ?Sized> GcRwLock<T> {
     /// let writer = lock.try_write_for(timeout);
     /// assert!(writer.is_some() && lock.try_write_for(timeout).is_none());
     /// ```
-    pub fn try_write_for(&self, timeout: Duration) -> Option<GcRwLockWriteGuard<'_, T>> {
+    pub fn try_write_for(&self, timeout: Duration) -> Option<GcRwLockWriteGuard<'_, T>>
+    where
+        T: Trace,
+    {
         self.0.try_write_for(timeout).map(writable)
     }
 
@@ -153,7 +162,10 @@ impl<T: ?Sized> GcRwLock<T> {
     /// let writer = lock.try_write_until(deadline);
     /// assert!(writer.is_some() && lock.try_write_until(deadline).is_none());
     /// ```
-    pub fn try_write_until(&self, deadline: Instant) -> Option<GcRwLockWriteGuard<'_, T>> {
+    pub fn try_write_until(&self, deadline: Instant) -> Option<GcRwLockWriteGuard<'_, T>>
+    where
+        T: Trace,
+    {
         self.0.try_write_until(deadline).map(writable)
     }
 
@@ -242,9 +254,11 @@ impl<T: ?Sized> GcRwLock<T> {
 
 /// The only way to make a write guard.
 #[inline(always)]
-fn writable<T: ?Sized>(guard: RwLockWriteGuard<'_, T>) -> GcRwLockWriteGuard<'_, T> {
-    barrier::before_write(RwLockWriteGuard::rwlock(&guard));
-    GcRwLockWriteGuard(guard)
+fn writable<T: ?Sized + Trace>(guard: RwLockWriteGuard<'_, T>) -> GcRwLockWriteGuard<'_, T> {
+    let lock = RwLockWriteGuard::rwlock(&guard);
+    barrier::before_write(lock);
+    // SAFETY: the guard holds the lock, and each way to give that up drops or leaks the watch first.
+    GcRwLockWriteGuard { watch: unsafe { Watch::of_locked(lock.data_ptr()) }, guard }
 }
 
 lock_traits!(GcRwLock, try_read);
@@ -328,7 +342,11 @@ impl<'a, T: ?Sized> GcRwLockReadGuard<'a, T> {
 /// assert!(*writer == 8 && lock.try_read().is_none());
 /// ```
 #[must_use = "the lock is released when the guard is dropped"]
-pub struct GcRwLockWriteGuard<'a, T: ?Sized>(RwLockWriteGuard<'a, T>);
+pub struct GcRwLockWriteGuard<'a, T: ?Sized> {
+    // It comes first, as it needs the lock.
+    watch: Watch<'a>,
+    guard: RwLockWriteGuard<'a, T>,
+}
 forward_guard!(mut GcRwLockWriteGuard);
 
 impl<'a, T: ?Sized> GcRwLockWriteGuard<'a, T> {
@@ -341,7 +359,8 @@ impl<'a, T: ?Sized> GcRwLockWriteGuard<'a, T> {
     /// assert_eq!(*lock.read(), (1, 7));
     /// ```
     pub fn map<U: ?Sized>(this: Self, part: impl FnOnce(&mut T) -> &mut U) -> GcMappedRwLockWriteGuard<'a, U> {
-        GcMappedRwLockWriteGuard(RwLockWriteGuard::map(this.0, part))
+        let (_watch, guard) = this.watch.across(|| RwLockWriteGuard::map(this.guard, part));
+        GcMappedRwLockWriteGuard { _watch, guard }
     }
 
     /// Narrows the borrow to a part of the value.
@@ -360,7 +379,10 @@ impl<'a, T: ?Sized> GcRwLockWriteGuard<'a, T> {
         this: Self,
         part: impl FnOnce(&mut T) -> Option<&mut U>,
     ) -> Result<GcMappedRwLockWriteGuard<'a, U>, Self> {
-        RwLockWriteGuard::try_map(this.0, part).map(GcMappedRwLockWriteGuard).map_err(Self)
+        match this.watch.across(|| RwLockWriteGuard::try_map(this.guard, part)) {
+            (_watch, Ok(guard)) => Ok(GcMappedRwLockWriteGuard { _watch, guard }),
+            (watch, Err(guard)) => Err(Self { watch, guard }),
+        }
     }
 
     /// Turns the lock into a read lock, and lets no writer in between.
@@ -372,7 +394,8 @@ impl<'a, T: ?Sized> GcRwLockWriteGuard<'a, T> {
     /// assert!(lock.try_read().is_some() && lock.try_write().is_none());
     /// ```
     pub fn downgrade(this: Self) -> GcRwLockReadGuard<'a, T> {
-        GcRwLockReadGuard(RwLockWriteGuard::downgrade(this.0))
+        drop(this.watch);
+        GcRwLockReadGuard(RwLockWriteGuard::downgrade(this.guard))
     }
 
     /// Turns the lock into an upgradable read lock, and lets no writer in between.
@@ -384,7 +407,8 @@ impl<'a, T: ?Sized> GcRwLockWriteGuard<'a, T> {
     /// assert!(lock.try_read().is_some() && lock.try_upgradable_read().is_none());
     /// ```
     pub fn downgrade_to_upgradable(this: Self) -> GcRwLockUpgradableReadGuard<'a, T> {
-        GcRwLockUpgradableReadGuard(RwLockWriteGuard::downgrade_to_upgradable(this.0))
+        drop(this.watch);
+        GcRwLockUpgradableReadGuard(RwLockWriteGuard::downgrade_to_upgradable(this.guard))
     }
 
     /// Releases the lock while `body` runs.
@@ -396,7 +420,8 @@ impl<'a, T: ?Sized> GcRwLockWriteGuard<'a, T> {
     /// assert_eq!(GcRwLockWriteGuard::unlocked(&mut writer, || *lock.read()), 7);
     /// ```
     pub fn unlocked<R>(this: &mut Self, body: impl FnOnce() -> R) -> R {
-        RwLockWriteGuard::unlocked(&mut this.0, body)
+        // SAFETY: the guard is borrowed uniquely, and holds the lock again when `unlocked` returns.
+        unsafe { this.watch.suspended(|| RwLockWriteGuard::unlocked(&mut this.guard, body)) }
     }
 
     /// Releases the lock, and hands it to the thread that has waited longest.
@@ -408,7 +433,8 @@ impl<'a, T: ?Sized> GcRwLockWriteGuard<'a, T> {
     /// assert!(!lock.is_locked());
     /// ```
     pub fn unlock_fair(this: Self) {
-        RwLockWriteGuard::unlock_fair(this.0);
+        drop(this.watch);
+        RwLockWriteGuard::unlock_fair(this.guard);
     }
 }
 
@@ -433,7 +459,10 @@ impl<'a, T: ?Sized> GcRwLockUpgradableReadGuard<'a, T> {
     /// *GcRwLockUpgradableReadGuard::upgrade(lock.upgradable_read()) += 1;
     /// assert_eq!(*lock.read(), 8);
     /// ```
-    pub fn upgrade(this: Self) -> GcRwLockWriteGuard<'a, T> {
+    pub fn upgrade(this: Self) -> GcRwLockWriteGuard<'a, T>
+    where
+        T: Trace,
+    {
         writable(RwLockUpgradableReadGuard::upgrade(this.0))
     }
 
@@ -451,7 +480,10 @@ impl<'a, T: ?Sized> GcRwLockUpgradableReadGuard<'a, T> {
     /// drop(other);
     /// assert!(GcRwLockUpgradableReadGuard::try_upgrade(refused).is_ok());
     /// ```
-    pub fn try_upgrade(this: Self) -> Result<GcRwLockWriteGuard<'a, T>, Self> {
+    pub fn try_upgrade(this: Self) -> Result<GcRwLockWriteGuard<'a, T>, Self>
+    where
+        T: Trace,
+    {
         RwLockUpgradableReadGuard::try_upgrade(this.0).map(writable).map_err(Self)
     }
 
@@ -489,5 +521,9 @@ forward_guard!(GcMappedRwLockReadGuard);
 /// assert!(*second == 2 && lock.is_locked_exclusive());
 /// ```
 #[must_use = "the lock is released when the guard is dropped"]
-pub struct GcMappedRwLockWriteGuard<'a, T: ?Sized>(MappedRwLockWriteGuard<'a, T>);
+pub struct GcMappedRwLockWriteGuard<'a, T: ?Sized> {
+    // It comes first, as it needs the lock.
+    _watch: Watch<'a>,
+    guard: MappedRwLockWriteGuard<'a, T>,
+}
 forward_guard!(mut GcMappedRwLockWriteGuard);

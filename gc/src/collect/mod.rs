@@ -41,7 +41,7 @@ pub(crate) use tracked::Dead;
 use crate::{
     config::Config,
     memory::{BLOCK_BYTES, HeapId},
-    mutator::{Context, World},
+    mutator::{Context, World, growth::GrowthSink},
     platform::{abort::NoUnwind, clock::Stopwatch},
     sizing::{CycleSummary, Ending, MinorSummary, PauseKind, Readings, Request, Sizer},
     space::Spaces,
@@ -52,7 +52,7 @@ use probe::Probe;
 use remembered::RememberedSet;
 use std::{
     sync::{
-        Arc,
+        Arc, Weak,
         atomic::{AtomicUsize, Ordering::Relaxed},
     },
     time::Duration,
@@ -117,9 +117,9 @@ impl Collector {
     }
 
     /// A function that makes the heap's contexts, without the collector's lock.
-    pub(crate) fn context_maker(&self) -> impl Fn() -> Arc<Context> + Send + Sync + use<> {
+    pub(crate) fn context_maker(&self, sink: Weak<dyn GrowthSink>) -> impl Fn() -> Arc<Context> + Send + Sync + use<> {
         let (heap, off_heap) = (self.parts.spaces.store.heap(), self.parts.remembered.off_heap());
-        move || Context::new(heap, Arc::clone(&off_heap))
+        move || Context::new(heap, Arc::clone(&off_heap), Weak::clone(&sink))
     }
 
     /// Steps 1 to 4. [`Collector::finish`] follows.
@@ -158,6 +158,7 @@ impl Collector {
     }
 
     fn collect_minor(&mut self, world: &World<'_>, kind: PauseKind) -> MinorSummary {
+        world.growth_logs().for_each(|log| self.sizer.charge_cells(log.take()));
         let plan = self.sizer.plan_minor(world.threads(), &self.readings());
         let minor = minor::collect(world, &mut self.parts, &mut self.major, &mut self.minor_work, kind, plan);
         self.sizer.note_minor(kind, &minor);

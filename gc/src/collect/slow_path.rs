@@ -6,7 +6,7 @@ use crate::{
     mutator::DestructorLog,
     object::{Object, Shape},
     platform::Address,
-    sizing::OutOfMemory,
+    sizing::{Growth, OutOfMemory},
     space::{Bump, LargeSpace, Spaces},
 };
 use std::sync::{
@@ -88,6 +88,11 @@ impl Collector {
     /// Counts memory that objects of any age have come to own, until a major cycle measures them.
     pub(crate) fn add_growth(&mut self, bytes: usize) {
         self.sizer.charge_growth(bytes);
+    }
+
+    /// Counts what cells have gained or given up.
+    pub(crate) fn add_cell_growth(&mut self, growth: Growth) {
+        self.sizer.charge_cells(growth);
     }
 
     /// Counts memory until the caller takes it off the returned total, and returns how much it counted.

@@ -1,12 +1,13 @@
 //! The object behind a `GcVec`: a count, and room for elements of which that many are filled.
 //!
-//! The methods are safe, check their indices, and run the barrier. They run none of the program's
-//! code and lend no reference to an element, so nothing can re-enter them or hold on to a slot.
+//! The methods are safe, check their indices, run the barrier and record [`growth`]. They run none of the
+//! program's code while they hold a slot, and lend no reference to an element, so nothing can come between.
 
 use crate::{
+    cell::GcCell,
     heap::{Admits, Mutator},
-    mutator::barrier,
-    object::{Gc, Object, Trace, TypeInfo},
+    mutator::{barrier, growth},
+    object::{Gc, Meter, Object, Shallow, Trace, TypeInfo},
     platform::Address,
     sizing::OutOfMemory,
 };
@@ -73,16 +74,19 @@ impl<T: Trace> Buffer<T> {
     #[track_caller]
     pub(super) fn replace(&self, index: usize, value: T) -> T {
         // SAFETY: the slot is filled, and stays so.
-        unsafe { self.slots_to_write(index..index.wrapping_add(1), self.len()).replace(value) }
+        let write = |value| unsafe { self.slots_to_write(index..index.wrapping_add(1), self.len()).replace(value) };
+        growth::replace(Address::of(self), value, write, || self.owned_by(index))
     }
 
     /// There must be room.
     #[inline(always)]
     pub(super) fn push(&self, value: T) {
+        let size = Meter::shallow(&value);
         let len = self.len();
         // SAFETY: the slot is the first empty one.
         unsafe { self.slots_to_write(len..len + 1, self.capacity()).write(value) };
         self.len.set(len + 1);
+        growth::record(Address::of(self), 0, size, || self.owned_by(len));
     }
 
     #[inline(always)]
@@ -90,7 +94,16 @@ impl<T: Trace> Buffer<T> {
         let last = self.len().checked_sub(1)?;
         self.len.set(last);
         // SAFETY: the slot was filled, and no longer counts as such.
-        Some(unsafe { self.slots(last..last + 1, last + 1).read() })
+        let value = unsafe { self.slots(last..last + 1, last + 1).read() };
+        growth::record(Address::of(self), Meter::shallow(&value).bytes, Shallow::default(), || 0);
+        Some(value)
+    }
+
+    /// All that the element at `index` owns, if there is one.
+    fn owned_by(&self, index: usize) -> usize {
+        // SAFETY: the slot is filled, and a cell is its value. Like a cell, it is written through `&self`.
+        let cell = || unsafe { &*self.slots(index..index + 1, self.len()).cast::<GcCell<T>>() };
+        if index < self.len() { cell().owned_bytes() } else { 0 }
     }
 
     /// Forgets the elements from `len` on, without dropping them.

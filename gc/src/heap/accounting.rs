@@ -41,16 +41,17 @@ impl<M: Mode> Mutator<M> {
         })
     }
 
-    /// Tells the heap that its objects have come to own `bytes` more, as when a `Vec` in one grows.
+    /// Tells the heap that its objects have come to own `bytes` more, in a way that it cannot see.
     ///
-    /// The heap [measures](crate::Trace::owned_bytes) an object when it is made and whenever it survives a
-    /// collection of its generation, and sees no growth in between. What is reported counts until the
+    /// This crate's cells report the growth of their content's buffers by themselves. This is for the
+    /// rest: a long string that is pushed to a `Vec<String>`, or a type with a hand-written
+    /// [`owned_bytes`](crate::Trace::owned_bytes). What is reported counts against the limit until the
     /// next major collection, which measures everything again.
     ///
     /// ```
     /// tenure::Heap::new().enter(|mc| {
-    ///     let buffer = mc.alloc(tenure::GcRefCell::new(Vec::<u8>::new()));
-    ///     buffer.borrow_mut().reserve(64 << 20);
+    ///     let lines = mc.alloc(tenure::GcRefCell::new(vec![String::new()]));
+    ///     lines.borrow_mut()[0].reserve(64 << 20);
     ///     mc.report_growth(64 << 20);
     ///     assert!(mc.wants_safepoint());
     /// });

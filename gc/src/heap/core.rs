@@ -4,8 +4,9 @@ use super::{callbacks::PreCollection, observers::Observers, span::OpenSpans};
 use crate::{
     collect::Collector,
     config::Config,
-    mutator::{Attachment, Context, EventListener, World, safepoint::Handshake},
+    mutator::{Attachment, Context, Listener, World, safepoint::Handshake},
     platform::{copies::Home, first_panic::FirstPanic, sync::Mutex},
+    sizing::Growth,
     stats::Counters,
 };
 use std::{
@@ -47,12 +48,7 @@ unsafe impl Sync for Core {}
 impl Core {
     pub(super) fn new(config: &Config, is_shared: bool, this: &Weak<Self>) -> Self {
         let collector = Collector::new(config);
-        let (make_context, listener) = (collector.context_maker(), (!config.is_repeatable()).then(|| this.clone()));
-        let new_context = Box::new(move || {
-            let context = make_context();
-            listener.iter().for_each(|heap| context.report_events_to(heap.clone()));
-            context
-        });
+        let new_context = Box::new(collector.context_maker(this.clone()));
         Self {
             home: Home::here(),
             is_due: AtomicBool::new(collector.sizer().is_due()),
@@ -89,7 +85,11 @@ impl Core {
     }
 }
 
-impl EventListener for Core {
+impl Listener for Core {
+    fn add_growth(&self, growth: Growth) {
+        self.with_collector(|collector| collector.add_cell_growth(growth));
+    }
+
     fn hear(&self, events: usize) -> bool {
         // A `Trace` impl can write to a cell during a pause, in which this very thread holds the lock.
         let Some(mut collector) = self.collector.try_lock() else { return false };

@@ -8,28 +8,32 @@ use std::ffi::{CString, OsString};
 use std::mem::needs_drop;
 use std::path::PathBuf;
 
-/// A buffer with room for `capacity` values of `T`.
+/// A buffer with room for `capacity` values of `T`. It exists, so the product cannot overflow.
 #[inline]
 pub(super) fn buffer<T>(capacity: usize) -> usize {
-    capacity.saturating_mul(size_of::<T>())
+    capacity.wrapping_mul(size_of::<T>())
 }
 
 /// A hash table with room for `capacity` entries, each of which has a control byte.
 #[inline]
 pub(super) fn hash_table<Entry>(capacity: usize) -> usize {
-    capacity.saturating_mul(size_of::<Entry>() + 1)
+    capacity.wrapping_mul(size_of::<Entry>() + 1)
 }
 
 /// What `all` the elements of a container own.
 #[inline]
 pub(super) fn elements<'a, T: Trace + 'a>(meter: &mut Meter<'a>, all: impl IntoIterator<Item = &'a T>) -> usize {
-    if needs_drop::<T>() { sum(all.into_iter().map(|element| element.__measure(meter))) } else { 0 }
+    if needs_drop::<T>() && !meter.leaves_out::<T>() {
+        sum(all.into_iter().map(|element| element.__measure(meter)))
+    } else {
+        0
+    }
 }
 
 /// Like [`elements`], for keys and other elements that are only known to be `'static`.
 #[inline]
-pub(super) fn keys<'a, K: 'static>(_: &mut Meter<'_>, all: impl IntoIterator<Item = &'a K>) -> usize {
-    if needs_drop::<K>() { sum(all.into_iter().map(untraced)) } else { 0 }
+pub(super) fn keys<'a, K: 'static>(meter: &mut Meter<'_>, all: impl IntoIterator<Item = &'a K>) -> usize {
+    if needs_drop::<K>() && !meter.leaves_out::<K>() { sum(all.into_iter().map(untraced)) } else { 0 }
 }
 
 /// What a value that need not be `Trace` owns, if it is one of the usual strings.
@@ -49,6 +53,6 @@ pub(super) fn untraced<T: 'static>(value: &T) -> usize {
 }
 
 #[inline]
-fn sum(sizes: impl Iterator<Item = usize>) -> usize {
+pub(super) fn sum(sizes: impl Iterator<Item = usize>) -> usize {
     sizes.fold(0, usize::saturating_add)
 }

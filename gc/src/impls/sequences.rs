@@ -45,7 +45,14 @@ unsafe impl<T: Trace, const N: usize> Trace for [T; N] {
         }
     }
 
-    measured!(|this, meter| this.as_slice().__measure(meter));
+    measured!(|this, meter| {
+        // A few elements are like so many fields, which even a shallow measurement counts.
+        if N <= 8 {
+            owned_bytes::sum(this.iter().map(|element| element.__measure(meter)))
+        } else {
+            this.as_slice().__measure(meter)
+        }
+    });
 }
 
 // SAFETY: the elements are traced and rebound.
@@ -64,7 +71,7 @@ unsafe impl<T: ?Sized + Trace> Trace for Box<T> {
         }
     }
 
-    measured!(holding T, |this, meter| size_of_val::<T>(this).saturating_add(T::__measure(this, meter)));
+    measured!(holding T, |this, meter| size_of_val::<T>(this).saturating_add(meter.boxed::<T>(this)));
 }
 
 // SAFETY: the content is traced and rebound.

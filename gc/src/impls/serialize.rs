@@ -85,7 +85,9 @@ macro_rules! serialize_locked {
             fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
                 let name = type_name::<Self>();
                 let step = Purpose::Serialize.enter_cell(self).map_err(|stop| refusal::<S::Error>(stop, name))?;
-                let guard = if step.is_outermost() { Some(self.$wait()) } else { self.$wait_for(SERIALIZE_LOCK_WAIT) };
+                // It only reads, so it can do without the barrier.
+                let lock = &self.0;
+                let guard = if step.is_outermost() { Some(lock.$wait()) } else { lock.$wait_for(SERIALIZE_LOCK_WAIT) };
                 match guard {
                     Some(value) => (*value).serialize(serializer),
                     None => Err(S::Error::custom(format_args!(

@@ -3,6 +3,7 @@
 use super::{
     DestructorLog, EventListener, Events, OffHeapSet, RootTable,
     barrier::{self, CardLog},
+    growth::{GrowthLog, GrowthSink},
 };
 use crate::{
     memory::HeapId,
@@ -34,6 +35,7 @@ pub(crate) struct Context {
     pub(super) off_heap: Arc<Mutex<OffHeapSet>>,
     pub(super) events: Events,
     pub(super) destructors: DestructorLog,
+    pub(super) growth: GrowthLog,
 }
 
 // SAFETY: its cells are reached only through an `Attachment`, the thread-local or the stopped `World`,
@@ -43,7 +45,7 @@ unsafe impl Sync for Context {}
 unsafe impl Send for Context {}
 
 impl Context {
-    pub(crate) fn new(heap: HeapId, off_heap: Arc<Mutex<OffHeapSet>>) -> Arc<Self> {
+    pub(crate) fn new(heap: HeapId, off_heap: Arc<Mutex<OffHeapSet>>, sink: Weak<dyn GrowthSink>) -> Arc<Self> {
         barrier::offer_to_other_copies();
         Arc::new_cyclic(|this| Self {
             roots: RootTable::new(this.as_ptr()),
@@ -53,6 +55,7 @@ impl Context {
             off_heap,
             events: Events::new(),
             destructors: DestructorLog::new(),
+            growth: GrowthLog::new(sink),
         })
     }
 

@@ -9,6 +9,7 @@ pub(crate) mod barrier;
 mod context;
 mod destructor_log;
 mod events;
+pub(crate) mod growth;
 mod off_heap;
 mod roots;
 pub(crate) mod safepoint;

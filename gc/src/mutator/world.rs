@@ -1,6 +1,6 @@
 //! A heap whose threads are all stopped.
 
-use super::{Context, DestructorLog, RootRef, RootTable, barrier::CardLog, safepoint::Task, tlab};
+use super::{Context, DestructorLog, RootRef, RootTable, barrier::CardLog, growth::GrowthLog, safepoint::Task, tlab};
 use std::sync::Arc;
 
 /// Proof that no mutator of a heap is running, so that no `Gc` and no reference into the heap or
@@ -48,6 +48,10 @@ impl<'a> World<'a> {
 
     pub(crate) fn destructor_logs(&self) -> impl Iterator<Item = &DestructorLog> {
         self.contexts.iter().map(|context| &context.destructors)
+    }
+
+    pub(crate) fn growth_logs(&self) -> impl Iterator<Item = &GrowthLog> {
+        self.contexts.iter().map(|context| &context.growth)
     }
 
     /// Passes each listed root to `scan`, which says whether it stays listed.

@@ -89,10 +89,11 @@ impl<T> Backlog<T> {
 
 /// A value without its type. There is room for a fat pointer.
 #[derive(Clone, Copy)]
-pub(super) struct Erased(MaybeUninit<[*mut (); 2]>);
+pub(crate) struct Erased(MaybeUninit<[*mut (); 2]>);
 
 impl Erased {
-    pub(super) fn new<T>(value: T) -> Self {
+    #[inline(always)]
+    pub(crate) fn new<T>(value: T) -> Self {
         const { assert!(size_of::<T>() <= size_of::<Self>() && align_of::<T>() <= align_of::<Self>()) };
         let mut erased = Self(MaybeUninit::uninit());
         // SAFETY: the assertion shows that a `T` fits.
@@ -102,7 +103,8 @@ impl Erased {
 
     /// # Safety
     /// It was made from a `T`, which is restored only once unless it is `Copy`.
-    pub(super) unsafe fn restore<T>(self) -> T {
+    #[inline(always)]
+    pub(crate) unsafe fn restore<T>(self) -> T {
         // SAFETY: `new` wrote a `T` here, and `MaybeUninit` keeps every byte of it.
         unsafe { self.0.as_ptr().cast::<T>().read() }
     }

@@ -3,6 +3,13 @@
 //! This crate's containers and cells pass the meter down in `Trace::__measure`, whose lifetime proves
 //! that a part can wait in a [backlog](super::backlog) until the measurement ends.
 //!
+//! # Shallow measurements
+//!
+//! A cell measures its content around each write, which must take time in proportion to the fields and
+//! not to the elements. So a [shallow](Meter::shallow) meter counts the value's own buffers, and looks
+//! into one box. It leaves out elements, other cells, which record their own growth, and types that
+//! only have `owned_bytes`, which may take any time.
+//!
 //! # Types that only have `owned_bytes`
 //!
 //! Such a method may measure a temporary, or something behind a lock that it releases on return. So
@@ -30,11 +37,23 @@ use std::{
 pub struct Meter<'a> {
     /// Whether no other thread can reach the value.
     is_exclusive: bool,
+    is_shallow: bool,
+    /// Whether a shallow meter has left out something that has a destructor.
+    is_partial: bool,
     /// Lets one container off the depth check. The compiler can then drop the meter for a value with only one.
+    /// It lets a shallow meter into a box.
     has_pass: bool,
     /// In the frame of the [`Meter::drain`] that made this meter, if one did.
     deep: Option<NonNull<Deep>>,
     invariant: PhantomData<fn(&'a ()) -> &'a ()>,
+}
+
+/// The result of [`Meter::shallow`].
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Shallow {
+    pub(crate) bytes: usize,
+    /// Whether the value may own more.
+    pub(crate) is_partial: bool,
 }
 
 /// What the measurement of a deep part has yet to do.
@@ -76,7 +95,7 @@ struct Restore(Option<Loan>);
 impl<'a> Meter<'a> {
     #[inline(always)]
     fn new(is_exclusive: bool) -> Self {
-        Self { is_exclusive, has_pass: true, deep: None, invariant: PhantomData }
+        Self { is_exclusive, is_shallow: false, is_partial: false, has_pass: true, deep: None, invariant: PhantomData }
     }
 
     /// A meter for the collector.
@@ -86,6 +105,36 @@ impl<'a> Meter<'a> {
     #[inline(always)]
     pub(super) unsafe fn exclusive() -> Self {
         Self::new(true)
+    }
+
+    /// Takes a [shallow measurement](self#shallow-measurements).
+    #[inline(always)]
+    pub(crate) fn shallow<T: ?Sized + Trace>(value: &'a T) -> Shallow {
+        if !needs_drop::<T>() {
+            return Shallow::default();
+        }
+        let mut meter = Self { is_shallow: true, ..Self::new(false) };
+        Shallow { bytes: value.__measure(&mut meter), is_partial: meter.is_partial }
+    }
+
+    /// Whether the measurement stops short of a `T`, which is an element or the content of a cell.
+    #[inline(always)]
+    pub(crate) fn leaves_out<T: ?Sized>(&mut self) -> bool {
+        if self.is_shallow && needs_drop::<T>() {
+            self.is_partial = true;
+        }
+        self.is_shallow
+    }
+
+    /// Measures the content of a box.
+    #[inline(always)]
+    pub(crate) fn boxed<T: ?Sized + Trace>(&mut self, content: &'a T) -> usize {
+        if !(self.is_shallow && mem::take(&mut self.has_pass)) {
+            return if self.leaves_out::<T>() { 0 } else { content.__measure(self) };
+        }
+        let bytes = content.__measure(self);
+        self.has_pass = true;
+        bytes
     }
 
     /// The `owned_bytes` of a type that has its own `__measure`.
@@ -105,6 +154,9 @@ impl<'a> Meter<'a> {
     /// The `__measure` of a type that only has `owned_bytes`.
     #[inline]
     pub(crate) fn ask<T: ?Sized>(&mut self, value: &'a T, owned_bytes: fn(&T) -> usize) -> usize {
+        if self.leaves_out::<T>() {
+            return 0;
+        }
         if !needs_drop::<T>() || !self.is_exclusive {
             return owned_bytes(value);
         }
@@ -119,7 +171,8 @@ impl<'a> Meter<'a> {
     #[inline(always)]
     pub(crate) fn take_over<Element: ?Sized, T: ?Sized + Trace>(&mut self, container: &'a T) -> Option<usize> {
         // What has no destructor owns no container, so the recursion ends with it.
-        let is_deep = needs_drop::<Element>() && stack::is_far_from(self) && !mem::take(&mut self.has_pass);
+        let is_deep =
+            needs_drop::<Element>() && !self.is_shallow && stack::is_far_from(self) && !mem::take(&mut self.has_pass);
         if is_deep { self.put_off(container) } else { None }
     }
 

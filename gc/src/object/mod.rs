@@ -19,9 +19,11 @@ mod traits;
 mod type_info;
 mod weak_cell;
 
+pub(crate) use backlog::Erased;
 pub use gc::Gc;
 pub(crate) use header::{Flags, Header, State};
 pub use meter::Meter;
+pub(crate) use meter::Shallow;
 pub use pointer_map::PointerMap;
 pub(crate) use reference::Object;
 pub(crate) use shape::{MAX_SMALL_BYTES, Shape};

@@ -1,6 +1,6 @@
 //! The bytes that a heap's objects take and own, by generation.
 
-use super::{Marked, MinorSummary, nepotism::Interval};
+use super::{Growth, Marked, MinorSummary, growth::gain, nepotism::Interval};
 use crate::platform::WORD;
 use std::{mem, ops::Add};
 
@@ -14,6 +14,10 @@ pub(crate) struct Size {
 impl Size {
     pub(super) fn total(self) -> usize {
         self.objects.saturating_add(self.owned)
+    }
+
+    fn grown_by(self, change: isize) -> Self {
+        Self { owned: self.owned.saturating_add_signed(change), ..self }
     }
 }
 
@@ -43,7 +47,12 @@ pub(crate) struct Accounting {
     gained: Size,
     /// The part of that since a new marking started.
     gained_while_marking: Size,
-    /// The rest of the blocks that have been promoted in place since, or nearly empty ones could pile up unnoticed.
+    /// What old cells have given up since the last marking ended, up to the last collection.
+    shrunk: usize,
+    /// What cells have gained or given up since the last collection.
+    in_cells: Growth,
+    /// What brings a major cycle forward, and is no object's size: the growth of off-heap cells, and the rest of
+    /// the blocks that have been promoted in place, or nearly empty ones could pile up unnoticed.
     slack: usize,
     /// The external memory that outlived the last collection.
     external: usize,
@@ -69,6 +78,11 @@ impl Accounting {
         self.gain(Size { objects: 0, owned: bytes });
     }
 
+    /// Counts what cells have gained or given up, until their owners are measured.
+    pub(super) fn charge_cells(&mut self, growth: Growth) {
+        self.in_cells = self.in_cells + growth;
+    }
+
     fn gain(&mut self, size: Size) {
         self.gained = self.gained + size;
         self.gained_while_marking = self.gained_while_marking + size;
@@ -78,13 +92,19 @@ impl Accounting {
     /// Returns what had been allocated for it.
     pub(super) fn note_minor(&mut self, minor: &MinorSummary) -> usize {
         self.dirty = 0;
+        let allocated = self.allocated();
+        // The young cells' owners have just been measured, or have died.
+        let Growth { old, off_heap, .. } = mem::take(&mut self.in_cells);
+        self.shrunk += old.min(0).unsigned_abs().min(self.old().owned);
+        self.gain(Size { objects: 0, owned: gain(old) });
         self.young = Size { objects: minor.survived.aged, owned: minor.owned_by_aged };
         self.gain(Size { objects: minor.survived.made_old(), owned: minor.owned_by_promoted });
-        let slack = minor.blocks_in_place.saturating_sub(minor.survived.in_place);
-        self.slack += slack;
+        let slack = minor.blocks_in_place.saturating_sub(minor.survived.in_place).saturating_add(gain(off_heap));
+        self.slack = self.slack.saturating_add(slack);
         self.ever_gained = self.ever_gained.wrapping_add(slack);
-        self.allocated_since_marking = self.allocated_since_marking.saturating_add(self.allocated as u64);
-        mem::take(&mut self.allocated)
+        self.allocated_since_marking = self.allocated_since_marking.saturating_add(allocated as u64);
+        self.allocated = 0;
+        allocated
     }
 
     pub(super) fn note_marking_started(&mut self) {
@@ -96,7 +116,7 @@ impl Accounting {
         let growth = marked.bytes.saturating_sub(self.found_alive().objects);
         let interval = Interval { allocated: self.allocated_since_marking, promoted: self.gained.objects, growth };
         (self.traced, self.untraced) = (marked, self.gained_while_marking);
-        (self.gained, self.slack, self.allocated_since_marking) = Default::default();
+        (self.gained, self.shrunk, self.slack, self.allocated_since_marking) = Default::default();
         interval
     }
 
@@ -107,7 +127,7 @@ impl Accounting {
     }
 
     pub(super) fn allocated(&self) -> usize {
-        self.allocated
+        self.allocated.saturating_add(self.in_cells.gained())
     }
 
     pub(super) fn allocated_since_marking(&self) -> u64 {
@@ -119,7 +139,7 @@ impl Accounting {
     }
 
     pub(crate) fn young(&self) -> Size {
-        self.young
+        self.young.grown_by(self.in_cells.young)
     }
 
     /// What the last marking traced, with the external memory that is left.
@@ -142,12 +162,13 @@ impl Accounting {
 
     /// The old objects that no marking has found dead.
     pub(crate) fn old(&self) -> Size {
-        self.found_alive() + self.gained
+        let Size { objects, owned } = self.found_alive() + self.gained;
+        Size { objects, owned: owned.saturating_sub(self.shrunk) }.grown_by(self.in_cells.old)
     }
 
     /// All that only a major cycle can free, apart from external memory.
     pub(super) fn old_total(&self) -> usize {
-        self.old().total().saturating_add(self.slack)
+        self.old().total().saturating_add(self.slack).saturating_add(gain(self.in_cells.off_heap))
     }
 
     pub(super) fn external(&self) -> usize {
@@ -160,7 +181,7 @@ impl Accounting {
     }
 
     pub(crate) fn owned(&self) -> usize {
-        self.young.owned.saturating_add(self.old().owned)
+        self.young().owned.saturating_add(self.old().owned)
     }
 
     /// What the large objects owned at the last marking.

@@ -23,6 +23,7 @@
 mod accounting;
 mod backstop;
 mod compaction;
+mod growth;
 mod limit;
 mod nepotism;
 mod nursery;
@@ -40,6 +41,7 @@ mod trigger;
 use accounting::Accounting;
 pub(crate) use backstop::{PauseOutcome, ProcessReading};
 pub(crate) use compaction::{CollectionSetPlan, CompactionPlan, Goal};
+pub(crate) use growth::Growth;
 pub use out_of_memory::OutOfMemory;
 pub use request::{CollectionCause, CollectionKind};
 pub(crate) use request::{PauseKind, Request};

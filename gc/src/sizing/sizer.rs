@@ -1,7 +1,7 @@
 //! The one that the collector asks.
 
 use super::{
-    Accounting, CollectionCause as Cause, CollectionSetPlan, CompactionPlan, CycleSummary, Ending, Goal, MinorSummary,
+    Accounting, CollectionCause as Cause, CollectionSetPlan, CompactionPlan, CycleSummary, Ending, Goal, Growth, MinorSummary,
     OutOfMemory, PauseKind, Progress, Readings, Request, Unwanted,
     backstop::{Backstop, Known, PauseOutcome, ProcessReading},
     compaction::{self, CompactionPolicy},
@@ -111,6 +111,11 @@ impl Sizer {
     /// Counts memory that objects of any age have come to own.
     pub(crate) fn charge_growth(&mut self, bytes: usize) {
         self.accounting.charge_growth(bytes);
+    }
+
+    /// Counts what cells have gained or given up.
+    pub(crate) fn charge_cells(&mut self, growth: Growth) {
+        self.accounting.charge_cells(growth);
     }
 
     /// Counts the bytes of cards that writes have dirtied.

@@ -151,6 +151,13 @@ impl Support {
         Meter::total(value)
     }
 
+    /// What a skipped field counts for. The meter notes that it may own something.
+    #[inline(always)]
+    pub fn skipped_bytes<T: ?Sized>(_: &T, meter: &mut Meter<'_>) -> usize {
+        meter.leaves_out::<T>();
+        0
+    }
+
     /// Measures an object through its vtable, whatever inherent methods it has.
     #[inline]
     pub fn measure_object<'a, T: ?Sized + DynTrace>(object: &'a T, meter: &mut Meter<'a>) -> usize {

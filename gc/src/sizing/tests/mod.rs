@@ -2,6 +2,7 @@
 
 mod backstop;
 mod compaction;
+mod growth;
 mod limit;
 mod nepotism;
 mod nursery;
