@@ -124,7 +124,9 @@ fn measure(input: &Input, field: &Field, binding: &Ident) -> TokenStream {
     let ty = field.ty;
     let (span, tenure) = locate(input, ty);
     let support = support(&tenure, span);
-    if field.skipped {
+    if let Some(function) = &field.owned_bytes {
+        quote_spanned!(span=> <#support>::stated_bytes::<#ty, _>(#binding, #function))
+    } else if field.skipped {
         quote_spanned!(span=> <#support>::skipped_bytes(#binding, __meter))
     } else {
         quote_spanned!(span=> <#ty as #tenure::Trace>::__measure_field(#binding, __meter))

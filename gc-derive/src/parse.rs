@@ -3,10 +3,10 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::meta::ParseNestedMeta;
-use syn::parse::ParseStream;
+use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
 use syn::{
-    Attribute, Data, DeriveInput, Error, Fields, GenericParam, LitStr, Member, Path, Result, Token, Type,
+    Attribute, Data, DeriveInput, Error, ExprPath, Fields, GenericParam, LitStr, Member, Path, Result, Token, Type,
     WherePredicate, parse_quote,
 };
 
@@ -30,6 +30,8 @@ pub struct Field<'a> {
     pub member: Member,
     pub ty: &'a Type,
     pub skipped: bool,
+    /// The function of `#[trace(owned_bytes = ..)]`.
+    pub owned_bytes: Option<ExprPath>,
 }
 
 impl Input<'_> {
@@ -70,10 +72,9 @@ pub fn input<'a>(syntax: &'a DeriveInput, errors: &mut Vec<Error>) -> Input<'a> 
 
 fn variant<'a>(suffix: TokenStream, fields: &'a Fields, errors: &mut Vec<Error>) -> Variant<'a> {
     let fields = fields.iter().zip(fields.members());
-    let fields = fields.map(|(field, member)| Field {
-        member,
-        ty: &field.ty,
-        skipped: options(&field.attrs, Place::Field, errors).skip,
+    let fields = fields.map(|(field, member)| {
+        let Options { skip, owned_bytes, .. } = options(&field.attrs, Place::Field, errors);
+        Field { member, ty: &field.ty, skipped: skip, owned_bytes }
     });
     Variant { suffix, fields: fields.collect() }
 }
@@ -88,11 +89,13 @@ enum Place {
 #[derive(Default)]
 struct Options {
     skip: bool,
+    owned_bytes: Option<ExprPath>,
     bounds: Option<Vec<WherePredicate>>,
     crate_path: Option<Path>,
 }
 
-const VALID_OPTIONS: &str = "a field takes `skip`, and a type takes `bound = ..` and `crate = ..`";
+const VALID_OPTIONS: &str =
+    "a field takes `skip` and `owned_bytes = ..`, and a type takes `bound = ..` and `crate = ..`";
 
 fn options(attributes: &[Attribute], place: Place, errors: &mut Vec<Error>) -> Options {
     let mut options = Options::default();
@@ -119,6 +122,11 @@ impl Options {
             require(!self.skip, "is given twice")?;
             require(option.input.is_empty() || option.input.peek(Token![,]), "takes no value")?;
             self.skip = true;
+        } else if option.path.is_ident("owned_bytes") {
+            require(place == Place::Field, "belongs on a field")?;
+            require(self.owned_bytes.is_none(), "is given twice")?;
+            require(option.input.peek(Token![=]), "needs a function, as in `owned_bytes = Image::bytes`")?;
+            self.owned_bytes = Some(quoted_or_bare(option.value()?, ExprPath::parse)?);
         } else if option.path.is_ident("bound") {
             require(place == Place::Type, "belongs on the struct or enum")?;
             require(self.bounds.is_none(), "is given twice")?;

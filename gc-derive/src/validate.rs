@@ -13,6 +13,9 @@ pub fn input(input: &Input, errors: &mut Vec<Error>) {
     }
     errors.extend(extra_lifetimes(&input.syntax.generics));
     errors.extend(input.traced_fields().filter_map(|field| borrow(field.ty)));
+    errors.extend(input.traced_fields().filter_map(|field| field.owned_bytes.as_ref()).map(|function| {
+        Error::new_spanned(function, "`owned_bytes` needs `skip`, as a traced field is measured by its own type")
+    }));
 }
 
 /// An error for each lifetime after the first.

@@ -18,6 +18,7 @@ mod process;
 #[cfg(tenure_sanitizer = "address")]
 mod sanitizer;
 mod sizing;
+mod stated;
 
 use tenure::{Gc, Mutator, Root};
 use tenure_tests::{NODE_BYTES, Node};

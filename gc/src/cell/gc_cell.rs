@@ -151,8 +151,9 @@ impl<T> GcCell<T> {
         barrier::before_write(other);
         self.0.swap(&other.0);
         if needs_drop::<T>() {
-            // SAFETY: the cells are not `Sync`, and `owned_bytes` changes nothing, so no write can overlap.
-            let [here, there] = [self, other].map(|cell| Meter::shallow(unsafe { &*cell.as_ptr() }));
+            // SAFETY: the cells are not `Sync`, and `unguarded` runs nothing that writes.
+            let [here, there] =
+                [self, other].map(|cell| Meter::unguarded(|| Meter::shallow(unsafe { &*cell.as_ptr() })));
             growth::record(Address::of(self), there.bytes, here, || 0);
             growth::record(Address::of(other), here.bytes, there, || 0);
         }
@@ -257,8 +258,8 @@ unsafe impl<T: ?Sized + Trace> Trace for GcCell<T> {
         if meter.leaves_out::<T>() {
             return 0;
         }
-        // SAFETY: the cell is not `Sync`, and `owned_bytes` changes nothing, so no write can overlap the measurement.
-        unsafe { &*this.as_ptr() }.__measure(meter)
+        // SAFETY: the cell is not `Sync`, and `in_cell` runs nothing that writes.
+        meter.in_cell(unsafe { &*this.as_ptr() })
     });
 }
 

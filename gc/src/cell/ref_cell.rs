@@ -282,8 +282,8 @@ unsafe impl<T: ?Sized + Trace> Trace for GcRefCell<T> {
         if meter.leaves_out::<T>() {
             return 0;
         }
-        // SAFETY: `owned_bytes` changes nothing, so no mutable borrow can start during the measurement.
-        unsafe { this.0.try_borrow_unguarded() }.map_or(0, |value| value.__measure(meter))
+        // SAFETY: `in_cell` runs nothing that writes, so no mutable borrow can start during the measurement.
+        unsafe { this.0.try_borrow_unguarded() }.map_or(0, |value| meter.in_cell(value))
     });
 }
 

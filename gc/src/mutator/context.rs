@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     memory::HeapId,
-    platform::{Address, sync::Mutex},
+    platform::{Address, abort::abort, sync::Mutex},
 };
 use std::{
     cell::Cell,
@@ -18,7 +18,12 @@ use std::{
 thread_local! {
     // It has no destructor, so it works while a thread exits.
     static CURRENT: Cell<*const Context> = const { Cell::new(ptr::null()) };
+    /// How often this thread has been [barred](Context::barred).
+    static BARRINGS: Cell<usize> = const { Cell::new(0) };
 }
+
+/// The current context of a thread that is [barred](Context::barred). One comparison rules out both this and null.
+const BARRED: *const Context = ptr::without_provenance(1);
 
 /// A mutator context: one thread's place in a heap.
 ///
@@ -83,9 +88,43 @@ impl Context {
     }
 
     pub(super) fn with_current(body: impl FnOnce(&Self)) {
-        // SAFETY: `set_current` was promised that it is alive, and this thread's.
-        if let Some(context) = unsafe { Self::current().as_ref() } {
-            body(context);
+        let context = Self::current();
+        if context > BARRED {
+            // SAFETY: `set_current` was promised that it is alive, and this thread's.
+            body(unsafe { &*context });
+        } else {
+            Self::require_not_barred("write to a cell");
         }
     }
+
+    /// Runs `body`, which does not unwind, as if in a heap that nothing belongs to. So it cannot
+    /// enter another, and takes the slow path to free a root.
+    #[inline]
+    pub(super) fn barred<R>(body: impl FnOnce() -> R) -> R {
+        let outer = CURRENT.replace(BARRED);
+        if outer == BARRED {
+            return body();
+        }
+        let barring = BARRINGS.get().wrapping_add(1);
+        BARRINGS.set(barring);
+        let result = body();
+        // If `body` was suspended while its thread left the heap, `outer` may be gone.
+        if CURRENT.replace(outer) != BARRED || BARRINGS.get() != barring {
+            refuse("switch coroutines");
+        }
+        result
+    }
+
+    #[inline]
+    pub(super) fn require_not_barred(action: &str) {
+        if Self::current() == BARRED {
+            refuse(action);
+        }
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn refuse(action: &str) -> ! {
+    abort(format_args!("an `owned_bytes` function tried to {action}: it may only read its field"))
 }

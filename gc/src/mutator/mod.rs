@@ -13,6 +13,7 @@ pub(crate) mod growth;
 mod off_heap;
 mod roots;
 pub(crate) mod safepoint;
+mod stated_size;
 mod tlab;
 mod world;
 

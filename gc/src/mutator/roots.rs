@@ -123,6 +123,7 @@ impl Slot {
     /// As for [`Slot::remove`].
     #[cold]
     unsafe fn remove_under_lock(slot: NonNull<Self>) -> Storage {
+        Context::require_not_barred("free a root");
         // SAFETY: the slot in use keeps its context alive, and this count does so once it is freed.
         let (slot, context) = unsafe {
             let slot = slot.as_ref();

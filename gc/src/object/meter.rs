@@ -87,7 +87,12 @@ struct Loan {
 thread_local! {
     // It has no destructor, so it works while a thread exits.
     static LOAN: Cell<Option<Loan>> = const { Cell::new(None) };
+    /// Whether this thread is [reading](Meter::unguarded) what safe code could change.
+    static IS_UNGUARDED: Cell<bool> = const { Cell::new(false) };
 }
+
+/// Puts [`IS_UNGUARDED`] back when it is dropped.
+struct RestoreUnguarded(bool);
 
 /// Puts a loan back when it is dropped.
 struct Restore(Option<Loan>);
@@ -135,6 +140,30 @@ impl<'a> Meter<'a> {
         let bytes = content.__measure(self);
         self.has_pass = true;
         bytes
+    }
+
+    /// Runs `measure`, which reads the content of a cell without borrowing it. No [stated](Self::stated) size is asked for.
+    #[inline(always)]
+    pub(crate) fn unguarded<R>(measure: impl FnOnce() -> R) -> R {
+        let _restore = RestoreUnguarded(IS_UNGUARDED.replace(true));
+        measure()
+    }
+
+    /// Measures the content of a cell that is not borrowed. Nothing else can reach that of an exclusive meter.
+    #[inline(always)]
+    pub(crate) fn in_cell<T: ?Sized + Trace>(&mut self, content: &'a T) -> usize {
+        if self.is_exclusive { content.__measure(self) } else { Self::unguarded(|| content.__measure(self)) }
+    }
+
+    /// Calls `size`, which is the program's safe code, unless it could change what is being read.
+    #[inline]
+    pub(crate) fn stated(size: impl FnOnce() -> usize) -> usize {
+        if IS_UNGUARDED.get() {
+            return 0;
+        }
+        // It has not promised to leave its field as it is, which a loan needs.
+        let _restore = Restore(LOAN.take());
+        size()
     }
 
     /// The `owned_bytes` of a type that has its own `__measure`.
@@ -212,6 +241,8 @@ impl<'a> Meter<'a> {
     /// Measures `first` and all that it owns.
     #[inline(never)]
     fn drain(&mut self, first: Waiting) -> usize {
+        // A part may wait for longer than the cell that it lies in is being measured.
+        let _restore = (!self.is_exclusive).then(|| RestoreUnguarded(IS_UNGUARDED.replace(true)));
         let mut deep = Deep { backlog: Backlog::new(), guards: Vec::new() };
         let mut deep = NonNull::from(&mut deep);
         // A meter measures the stack from its own address, so a new one has a new allowance.
@@ -280,6 +311,13 @@ impl Loan {
     fn covers<T: ?Sized>(&self, value: &T) -> bool {
         let offset = ptr::from_ref(value).addr().wrapping_sub(self.start.0);
         offset < self.bytes && (1..=self.bytes - offset).contains(&size_of_val(value))
+    }
+}
+
+impl Drop for RestoreUnguarded {
+    #[inline]
+    fn drop(&mut self) {
+        IS_UNGUARDED.set(self.0);
     }
 }
 

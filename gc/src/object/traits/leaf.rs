@@ -5,7 +5,8 @@ use std::ops::{Deref, DerefMut};
 /// Makes any `'static` type [`Trace`](trait@crate::Trace), as one that holds no `Gc`.
 ///
 /// It is `#[trace(skip)]` for where there is no field to put that on. The heap does not know what
-/// the value owns: see [`Mutator::report_external`](crate::Mutator::report_external).
+/// the value owns. A skipped field can [say so](macro@crate::Trace#traceskip-owned_bytes--), or see
+/// [`Mutator::report_external`](crate::Mutator::report_external).
 ///
 /// ```
 /// use tenure::{Heap, Leaf};

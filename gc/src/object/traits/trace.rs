@@ -71,7 +71,9 @@ use crate::object::{Meter, PointerMap, Tracer};
 ///    while objects are half moved. So they dereference no `Gc`, and touch no `Rc`, thread-local,
 ///    `Hash` or `Ord`. They do not unwind: a panic while tracing aborts the process. One collection
 ///    may call each any number of times, and `owned_bytes` changes nothing.
-///    *The derive only calls the same method of each field.*
+///    That of a part may call a [stated size](macro@Trace#traceskip-owned_bytes--), which is the program's safe
+///    code, so a part that such code could change is locked or borrowed meanwhile.
+///    *The derive only calls the same method of each field, and keeps a stated size from breaking this rule.*
 /// 5. An owned `Gc` changes through `&self` only inside one of this crate's cells, and `trace`
 ///    calls that cell's `trace` where the cell lies, never on a copy. *No other type with interior
 ///    mutability is `Trace` unless it is `'static`.*
@@ -162,6 +164,10 @@ pub unsafe trait Trace {
     ///
     /// Buffers count by their capacity, and every element that has a destructor is
     /// visited. Nothing behind a `Gc`, an `Rc`, an `Arc` or one of std's cells counts.
+    ///
+    /// The heap calls this when an object is made and when it survives a collection of its generation, if the
+    /// object has a destructor. A cell sees no growth of a type that implements it by hand: see
+    /// [`report_growth`](crate::Mutator::report_growth).
     ///
     /// A chain of containers counts in full and needs little stack, however long it is. That holds for
     /// a chain through a hand-written type when the heap measures it, if the type calls this method on
