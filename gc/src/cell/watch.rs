@@ -2,7 +2,7 @@
 
 use crate::{
     mutator::growth,
-    object::{Erased, Meter, Trace},
+    object::{Erased, Meter, Shallow, Trace},
     platform::Address,
 };
 use std::{
@@ -44,7 +44,10 @@ impl<'a> Watch<'a> {
             // SAFETY: this is the type that was erased, and the watch borrows the cell.
             let cell = unsafe { cell.restore::<&RefCell<T>>() };
             // Of the guards that one was split into, only the last finds the cell free.
-            cell.try_borrow_mut().map_or(0, |content| measure::<T>(&content, Address::of(cell), before))
+            let Ok(after) = cell.try_borrow_mut().map(|content| Meter::shallow::<T>(&content)) else { return 0 };
+            // Borrowing again on the slow path lets the compiler drop the borrow above.
+            let exact = || cell.try_borrow().map_or(0, |content| T::owned_bytes(&content));
+            record(Address::of(cell), before, after, exact)
         }
         Self::new(Erased::new(cell), content, check::<T>)
     }
@@ -62,7 +65,7 @@ impl<'a> Watch<'a> {
         unsafe fn check<T: ?Sized + Trace>(content: Erased, before: Option<usize>) -> usize {
             // SAFETY: this is the type that was erased, and the lock is held.
             let content = unsafe { &*content.restore::<*const T>() };
-            measure(content, Address::of(content), before)
+            record(Address::of(content), before, Meter::shallow(content), || content.owned_bytes())
         }
         // SAFETY: the lock is held.
         Self::new(Erased::new(content), unsafe { &*content }, check::<T>)
@@ -115,10 +118,9 @@ impl Drop for Watch<'_> {
 }
 
 #[inline(always)]
-fn measure<T: ?Sized + Trace>(content: &T, cell: Address, before: Option<usize>) -> usize {
-    let after = Meter::shallow(content);
+fn record(cell: Address, before: Option<usize>, after: Shallow, exact: impl FnOnce() -> usize) -> usize {
     if let Some(before) = before {
-        growth::record(cell, before, after, || content.owned_bytes());
+        growth::record(cell, before, after, exact);
     }
     after.bytes
 }

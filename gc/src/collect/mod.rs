@@ -41,7 +41,10 @@ pub(crate) use tracked::Dead;
 use crate::{
     config::Config,
     memory::{BLOCK_BYTES, HeapId},
-    mutator::{Context, World, growth::GrowthSink},
+    mutator::{
+        Context, World,
+        growth::{GrowthLog, GrowthSink},
+    },
     platform::{abort::NoUnwind, clock::Stopwatch},
     sizing::{CycleSummary, Ending, MinorSummary, PauseKind, Readings, Request, Sizer},
     space::Spaces,
@@ -158,7 +161,7 @@ impl Collector {
     }
 
     fn collect_minor(&mut self, world: &World<'_>, kind: PauseKind) -> MinorSummary {
-        world.growth_logs().for_each(|log| self.sizer.charge_cells(log.take()));
+        world.growth_logs().filter_map(GrowthLog::take).for_each(|growth| self.sizer.charge_cells(growth));
         let plan = self.sizer.plan_minor(world.threads(), &self.readings());
         let minor = minor::collect(world, &mut self.parts, &mut self.major, &mut self.minor_work, kind, plan);
         self.sizer.note_minor(kind, &minor);

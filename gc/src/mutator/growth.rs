@@ -133,9 +133,9 @@ impl GrowthLog {
         self.heap.upgrade().inspect(|heap| heap.add_growth(growth));
     }
 
-    /// Empties the log for a collection.
-    pub(crate) fn take(&self) -> Growth {
+    /// Empties the log for a collection, and returns what it had, if anything.
+    pub(crate) fn take(&self) -> Option<Growth> {
         self.below_peak.set(0);
-        self.unreported.take()
+        Some(self.unreported.take()).filter(|&growth| growth != Growth::default())
     }
 }

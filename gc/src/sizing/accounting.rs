@@ -51,6 +51,8 @@ pub(crate) struct Accounting {
     shrunk: usize,
     /// What cells have gained or given up since the last collection.
     in_cells: Growth,
+    /// What that adds to `allocated`, which is read far more often than it changes.
+    gained_in_cells: usize,
     /// What brings a major cycle forward, and is no object's size: the growth of off-heap cells, and the rest of
     /// the blocks that have been promoted in place, or nearly empty ones could pile up unnoticed.
     slack: usize,
@@ -81,6 +83,7 @@ impl Accounting {
     /// Counts what cells have gained or given up, until their owners are measured.
     pub(super) fn charge_cells(&mut self, growth: Growth) {
         self.in_cells = self.in_cells + growth;
+        self.gained_in_cells = self.in_cells.gained();
     }
 
     fn gain(&mut self, size: Size) {
@@ -95,15 +98,17 @@ impl Accounting {
         let allocated = self.allocated();
         // The young cells' owners have just been measured, or have died.
         let Growth { old, off_heap, .. } = mem::take(&mut self.in_cells);
-        self.shrunk += old.min(0).unsigned_abs().min(self.old().owned);
-        self.gain(Size { objects: 0, owned: gain(old) });
+        match usize::try_from(old) {
+            Ok(owned) => self.gain(Size { objects: 0, owned }),
+            Err(_) => self.shrunk += old.unsigned_abs().min(self.old().owned),
+        }
         self.young = Size { objects: minor.survived.aged, owned: minor.owned_by_aged };
         self.gain(Size { objects: minor.survived.made_old(), owned: minor.owned_by_promoted });
         let slack = minor.blocks_in_place.saturating_sub(minor.survived.in_place).saturating_add(gain(off_heap));
         self.slack = self.slack.saturating_add(slack);
         self.ever_gained = self.ever_gained.wrapping_add(slack);
         self.allocated_since_marking = self.allocated_since_marking.saturating_add(allocated as u64);
-        self.allocated = 0;
+        (self.allocated, self.gained_in_cells) = (0, 0);
         allocated
     }
 
@@ -127,7 +132,7 @@ impl Accounting {
     }
 
     pub(super) fn allocated(&self) -> usize {
-        self.allocated.saturating_add(self.in_cells.gained())
+        self.allocated.saturating_add(self.gained_in_cells)
     }
 
     pub(super) fn allocated_since_marking(&self) -> u64 {

@@ -78,7 +78,8 @@ pub struct Stats {
     pub used_bytes: usize,
     /// The bytes of all the blocks that the heap has from the system now, used or free.
     pub mapped_bytes: usize,
-    /// What objects [own](crate::Trace::owned_bytes) outside the heap, as last measured or reported.
+    /// What objects [own](crate::Trace::owned_bytes) outside the heap, as last measured, with the
+    /// changes that cells and the program have reported since.
     pub owned_bytes: usize,
     /// The total of the heap's [`ExternalMemory`](crate::ExternalMemory) guards.
     pub external_bytes: usize,
