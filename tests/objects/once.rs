@@ -97,7 +97,7 @@ fn reentrant_initialization_panics_and_keeps_the_value_that_was_lent() {
     with_each_collection(|mc, collect| {
         let cell = mc.root(mc.alloc(GcOnceCell::<Target>::new()));
         mc.collect();
-        let (once, lent) = (cell.get(mc), GcCell::new(None));
+        let (once, lent) = (cell.get(mc), std::cell::Cell::new(None));
         let message = panic_message(|| {
             once.get_or_init(|| {
                 lent.set(Some(once.get_or_init(|| Node::leaf(mc, 1))));

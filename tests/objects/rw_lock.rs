@@ -10,7 +10,7 @@ use tenure_tests::{Link, Node, with_each_collection};
 
 #[test]
 fn every_way_to_a_write_guard_is_noticed() {
-    fn guard<T>(lock: &GcRwLock<T>, way: u8) -> Option<GcRwLockWriteGuard<'_, T>> {
+    fn guard<T: Trace>(lock: &GcRwLock<T>, way: u8) -> Option<GcRwLockWriteGuard<'_, T>> {
         match way {
             0 => Some(lock.write()),
             1 => lock.try_write(),

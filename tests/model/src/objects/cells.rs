@@ -8,7 +8,7 @@ use tenure::{
 };
 
 /// What a slot holds: an [`Edge`] or a [`ThinEdge`].
-trait Content<'gc>: Copy + Default {
+trait Content<'gc>: Copy + Default + Trace {
     const IS_THIN: bool;
 
     fn of(edge: Edge<'gc>) -> Self;
