@@ -1,7 +1,7 @@
 //! `GcOnceCell` and `GcOnceLock`.
 
 use crate::{Target, assert_barrier};
-use tenure::{GcCell, GcOnceCell, GcOnceLock, GcRefCell, PointerMap, Trace};
+use tenure::{GcOnceCell, GcOnceLock, GcRefCell, PointerMap, Trace};
 use tenure_tests::{DropCounter, Link, Node, Tracked, panic_message, with_each_collection};
 
 macro_rules! once_tests {

@@ -10,6 +10,7 @@ mod imitation {
             pub fn field_is_static<Seen, Real: Is<Seen>>(_: &mut Real) {}
             pub fn has_no_drop<T>() {}
             pub fn total_bytes<T: ?Sized>(_: &T) -> usize { 0 }
+            pub fn skipped_bytes<T>(_: &T, _: &mut Meter) -> usize { 0 }
         }
     }
 }
