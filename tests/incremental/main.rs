@@ -9,6 +9,7 @@ mod interruptions;
 mod marking;
 mod pacing;
 mod weak;
+mod weak_tables;
 
 use tenure::Mutator;
 use tenure_tests::exact_heap;

@@ -6,6 +6,7 @@ mod bridge;
 mod far_pointers;
 mod finalization;
 mod maps;
+mod memory;
 mod pointers;
 mod sets;
 mod toggles;

@@ -18,6 +18,7 @@ mod tracer;
 mod traits;
 mod type_info;
 mod weak_cell;
+mod weak_table;
 
 pub(crate) use backlog::Erased;
 pub use gc::Gc;
@@ -35,4 +36,5 @@ pub use traits::{At, DynTrace, Erase, Leaf, Rebind, Rootable, Trace};
 pub(crate) use traits::{leaves, measured};
 pub use type_info::TypeInfo;
 pub(crate) use type_info::{Elements, Scan};
-pub(crate) use weak_cell::{DiscoveredList, ReferenceQueue, Role, WeakCell, WeakRef};
+pub(crate) use weak_cell::{DiscoveredList, Role, WeakCell, WeakRef};
+pub(crate) use weak_table::{ReferenceQueue, WeakSlot, WeakTable};

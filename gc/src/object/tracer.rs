@@ -1,7 +1,7 @@
 //! The collector's side of a call to `trace`.
 
 use super::{
-    Object, WeakRef,
+    Object, WeakRef, WeakSlot,
     backlog::{Backlog, Erased, Offer},
     stack,
 };
@@ -36,6 +36,27 @@ pub(crate) unsafe trait Visitor {
     fn visit_weak(&mut self, cell: WeakRef<'_>) {
         cell.keep(self);
     }
+
+    /// Takes a slot of a weak table.
+    #[inline]
+    fn visit_entry(&mut self, slot: &WeakSlot) {
+        self.keep_entry(slot);
+    }
+
+    /// Visits the entry in `slot`, if it has one, as any other target.
+    #[inline]
+    fn keep_entry(&mut self, slot: &WeakSlot) {
+        if let Some(entry) = slot.entry() {
+            let moved = self.visit(entry);
+            if moved != entry {
+                // SAFETY: the copy takes the entry's place.
+                unsafe { slot.set(moved) };
+            }
+        }
+    }
+
+    /// Takes an object that holds a [`WeakTable`](super::WeakTable) with enough slots to be worth shrinking.
+    fn note_weak_table(&mut self, _table: Object) {}
 
     /// Takes the name of the field whose pointers follow, or an empty one, if the tracer is [`Tracer::naming`].
     #[cfg(feature = "profile")]

@@ -1,6 +1,6 @@
 //! The one kind of weak reference that the collector knows. Every weak structure is built of these.
 
-use super::{Object, Tracer, Visitor};
+use super::{Object, Tracer, Visitor, WeakSlot};
 use crate::platform::Address;
 use std::{
     cell::Cell,
@@ -29,8 +29,8 @@ pub(crate) struct WeakCell {
     /// `None` once it is cleared.
     key: Cell<Option<Object>>,
     value: Cell<Option<Object>>,
-    /// An object that holds the [`ReferenceQueue`] of its table.
-    queue: Cell<Option<Object>>,
+    /// An object that holds the [`WeakTable`](super::WeakTable) that it is in.
+    table: Cell<Option<Object>>,
     /// In a [`DiscoveredList`], the next cell, or this one if it is the last.
     discovered: Cell<Option<Object>>,
     /// Where its table files it.
@@ -47,10 +47,11 @@ unsafe impl Sync for WeakCell {}
 
 impl WeakCell {
     /// # Safety
-    /// `queue` is an object whose payload is a [`ReferenceQueue`].
-    pub(crate) unsafe fn new(role: Role, key: Object, value: Option<Object>, queue: Option<Object>, hash: u64) -> Self {
-        let [key, value, queue, discovered] = [Some(key), value, queue, None].map(Cell::new);
-        Self { key, value, queue, discovered, hash, component: Cell::new(0), role, is_strong: AtomicBool::new(false) }
+    /// `table` is an object whose payload is a [`WeakTable`](super::WeakTable), in which the cell is filed
+    /// before the next collection.
+    pub(crate) unsafe fn new(role: Role, key: Object, value: Option<Object>, table: Option<Object>, hash: u64) -> Self {
+        let [key, value, table, discovered] = [Some(key), value, table, None].map(Cell::new);
+        Self { key, value, table, discovered, hash, component: Cell::new(0), role, is_strong: AtomicBool::new(false) }
     }
 
     #[inline]
@@ -63,9 +64,8 @@ impl WeakCell {
         self.value.get()
     }
 
-    /// Tells the cells of different tables apart.
     pub(crate) fn table(&self) -> Option<Object> {
-        self.queue.get()
+        self.table.get()
     }
 
     pub(crate) fn is_strong(&self) -> bool {
@@ -77,6 +77,12 @@ impl WeakCell {
         self.is_strong.store(is_strong, Relaxed);
     }
 
+    /// What it keeps whatever becomes of its key.
+    pub(crate) fn strong_targets(&self) -> impl Iterator<Item = Object> + use<> {
+        self.table.get().into_iter().chain(self.value.get().filter(|_| self.role == Role::Finalizer))
+    }
+
+    /// A cell in a table is cleared by [`WeakTable::remove`](super::WeakTable::remove).
     pub(crate) fn clear(&self) {
         self.key.set(None);
         self.value.set(None);
@@ -86,7 +92,7 @@ impl WeakCell {
     /// The cell starts the payload of an object.
     pub(crate) unsafe fn trace(&mut self, tracer: &mut Tracer) {
         let visitor = tracer.visitor();
-        self.queue.set(self.queue.get().map(|queue| visitor.visit(queue)));
+        self.table.set(self.table.get().map(|table| visitor.visit(table)));
         if self.role == Role::Finalizer {
             self.value.set(self.value.get().map(|value| visitor.visit(value)));
         }
@@ -109,8 +115,12 @@ impl Deref for WeakRef<'_> {
 }
 
 impl WeakRef<'_> {
+    pub(crate) fn in_slot(slot: &WeakSlot) -> Option<Self> {
+        slot.cell().map(Self)
+    }
+
     pub(crate) fn holder(self) -> Object {
-        // SAFETY: that is the contract of `WeakCell::trace`, where every such reference comes from.
+        // SAFETY: every such reference comes from a slot or from `WeakCell::trace`, whose contracts say so.
         unsafe { Object::at(Address::of(self.0)) }
     }
 
@@ -119,17 +129,6 @@ impl WeakRef<'_> {
         self.key.set(self.key.get().map(|key| visitor.visit(key)));
         if self.role == Role::Ephemeron {
             self.value.set(self.value.get().map(|value| visitor.visit(value)));
-        }
-    }
-
-    /// Passes `body` the queue of the cell's table, if it has one.
-    ///
-    /// # Safety
-    /// The world is stopped, no other worker is running, and `body` does not call this again.
-    pub(crate) unsafe fn with_queue(self, body: impl FnOnce(&mut ReferenceQueue)) {
-        if let Some(queue) = self.queue.get() {
-            // SAFETY: `new` was promised such an object, and by the contract nothing else is using it.
-            body(unsafe { &mut *queue.address().as_ptr() });
         }
     }
 }
@@ -179,18 +178,4 @@ impl DiscoveredList {
     pub(crate) fn clear(&mut self) {
         while self.pop().is_some() {}
     }
-}
-
-/// What the collector has to tell a table about its cells. It holds no pointers, so that writing
-/// to it needs no barrier.
-#[derive(Default)]
-pub(crate) struct ReferenceQueue {
-    /// How many cells it has cleared.
-    pub(crate) cleared: usize,
-    /// The hashes of the finalizers that it has fired.
-    pub(crate) fired: Vec<u64>,
-    /// How many of those, at the end, the running collection has yet to put in order.
-    pub(crate) unsorted: usize,
-    /// For each component that a bridge is yet to hear of, the components that it points to.
-    pub(crate) components: Vec<Vec<usize>>,
 }

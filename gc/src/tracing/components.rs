@@ -10,7 +10,7 @@ use super::references::Awaiting;
 use crate::{
     memory::Bitmap,
     mutator::World,
-    object::{DiscoveredList, Object, Role, Tracer, Visitor, WeakRef},
+    object::{DiscoveredList, Object, Role, Tracer, Visitor, WeakRef, WeakTable},
     platform::{
         Address,
         fallible::{Refused, TryPush, try_collect},
@@ -21,8 +21,9 @@ use std::{collections::HashMap, mem, ops::Range};
 /// Leaves each bridge's components in its queue and its cells, after marking.
 pub(super) fn report(_: &World<'_>, cells: &DiscoveredList, awaiting: &Awaiting) {
     let set_components = |cell: WeakRef<'_>, components| {
-        // SAFETY: the world is stopped, and whoever has it runs no other worker meanwhile.
-        unsafe { cell.with_queue(|queue| queue.components = components) };
+        let table = cell.table().expect("a bridge's cell is in a table");
+        // SAFETY: marking moves nothing. The world is stopped, and whoever has it runs no other worker meanwhile.
+        unsafe { WeakTable::open(table) }.queue.components = components;
     };
     let forget = |cell: WeakRef<'_>| {
         cell.component.set(0);

@@ -6,7 +6,8 @@
 //! 4. Unreached objects with finalizers are queued and revived.
 //! 5. The ephemerons that are left are cleared.
 //!
-//! Whatever revives an object goes back to step 1.
+//! Whatever revives an object goes back to step 1. A cell that is cleared leaves its table, and this
+//! collection frees its entry if the entry is of a generation that it covers.
 //!
 //! # Linear time
 //!
@@ -21,7 +22,7 @@ use super::{
 };
 use crate::{
     mutator::World,
-    object::{DiscoveredList, Flags, Object, ReferenceQueue, Role, WeakRef},
+    object::{DiscoveredList, Flags, Object, ReferenceQueue, Role, WeakRef, WeakTable},
     platform::fallible::{Refused, TryPush},
 };
 use std::{collections::HashMap, iter, mem};
@@ -38,6 +39,9 @@ pub(super) trait Reachability: Worker {
 
     /// Visits the targets of `cell`, as the leader.
     fn keep(&mut self, cell: WeakRef<'_>);
+
+    /// Takes an entry that the leader has just removed from `table`.
+    fn discard(&mut self, _entry: Object, _table: &mut WeakTable) {}
 }
 
 /// The ephemerons whose keys are not reached.
@@ -226,13 +230,23 @@ impl<W: Reachability> Processor<'_, W> {
         }
     }
 
-    fn clear(&self, cell: WeakRef<'_>) {
-        cell.clear();
-        self.with_queue(cell, |queue| queue.cleared += 1);
+    fn clear(&mut self, cell: WeakRef<'_>) {
+        let Some(table) = Self::table_of(cell) else { return cell.clear() };
+        // SAFETY: this has the stopped world and the whole team, and nothing else has the table open.
+        let table = unsafe { WeakTable::open(table) };
+        table.remove(&cell);
+        self.team.leader.discard(cell.holder(), table);
     }
 
     fn with_queue(&self, cell: WeakRef<'_>, body: impl FnOnce(&mut ReferenceQueue)) {
-        // SAFETY: this has the stopped world and the whole team, and no caller nests two calls.
-        unsafe { cell.with_queue(body) };
+        if let Some(table) = Self::table_of(cell) {
+            // SAFETY: this has the stopped world and the whole team, and no caller nests two calls.
+            body(&mut unsafe { WeakTable::open(table) }.queue);
+        }
+    }
+
+    /// An entry that has not been copied still has its table's old address.
+    fn table_of(cell: WeakRef<'_>) -> Option<Object> {
+        cell.table().map(|table| W::reached(table).expect("a listed cell's table is reached"))
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::{
     heap::{Mode, Mutator},
-    object::{Gc, PointerMap, Rebind, ReferenceQueue, Role, Trace, Tracer, WeakCell},
+    object::{Gc, PointerMap, Rebind, Role, Trace, Tracer, WeakCell, WeakSlot, WeakTable},
     sizing::OutOfMemory,
 };
 use std::{cell::UnsafeCell, marker::PhantomData};
@@ -22,15 +22,23 @@ impl<'gc, K: ?Sized, V> Entry<'gc, K, V> {
         role: Role,
         key: Gc<'gc, K>,
         value: Option<Gc<'gc, V>>,
-        filed: Option<(Gc<'gc, QueueObject>, u64)>,
+        filed: Option<(Gc<'gc, TableObject>, u64)>,
     ) -> Result<Gc<'gc, Self>, OutOfMemory> {
-        let (queue, hash) = filed.unzip();
-        // SAFETY: a `QueueObject` is transparent.
+        let (table, hash) = filed.unzip();
+        // SAFETY: a `TableObject` is transparent, and a table files the entry that it asks for.
         let cell = unsafe {
-            WeakCell::new(role, Gc::object(key), value.map(Gc::object), queue.map(Gc::object), hash.unwrap_or(0))
+            WeakCell::new(role, Gc::object(key), value.map(Gc::object), table.map(Gc::object), hash.unwrap_or(0))
         };
         // SAFETY: an entry holds only pointers to objects that were admitted, and is used by the weak cell's rule.
         unsafe { mc.try_alloc_unchecked(Self { cell, original: Gc::as_ptr(key), pointers: PhantomData }) }
+    }
+
+    /// # Safety
+    /// `slot` belongs to a table of such entries.
+    #[inline]
+    pub(super) unsafe fn in_slot(slot: &WeakSlot) -> Option<Gc<'gc, Self>> {
+        // SAFETY: the collector keeps the slot on its entry, which by the contract has this type.
+        slot.entry().map(|entry| unsafe { Gc::from_ptr(entry.address().as_ptr()) })
     }
 
     /// The key, unless the entry is cleared.
@@ -62,9 +70,22 @@ unsafe impl<'new, K: ?Sized + Rebind<'new>, V: Rebind<'new, Output: Sized>> Rebi
     type Output = Entry<'new, K::Output, V::Output>;
 }
 
-/// An object that holds a table's [`ReferenceQueue`].
+/// An object that holds a [`WeakTable`].
 #[derive(Default)]
 #[repr(transparent)]
-pub(crate) struct QueueObject(pub(super) UnsafeCell<ReferenceQueue>);
+pub(crate) struct TableObject(pub(super) UnsafeCell<WeakTable>);
 
-crate::object::leaves! { for QueueObject; }
+// SAFETY: the table has all the pointers, and its owner runs the barrier before it stores one.
+unsafe impl Trace for TableObject {
+    const POINTERS: PointerMap = PointerMap::TRACED;
+
+    fn trace(&mut self, tracer: &mut Tracer) {
+        // SAFETY: the type is transparent, and is only ever a whole object.
+        unsafe { self.0.get_mut().trace(tracer) };
+    }
+
+    fn owned_bytes(&self) -> usize {
+        // SAFETY: an object is measured before it is shared, or while the world is stopped.
+        unsafe { &*self.0.get() }.spilled_bytes()
+    }
+}

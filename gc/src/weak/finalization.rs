@@ -7,7 +7,7 @@ use crate::{
     platform::copies::registry,
     sizing::OutOfMemory,
 };
-use std::{iter, mem};
+use std::{collections::VecDeque, iter, mem};
 
 /// Hands registered objects back to the program once they are unreachable.
 ///
@@ -289,6 +289,10 @@ impl<'gc, T: ?Sized, V> FinalizationQueue<'gc, T, V> {
 fn enqueue<'gc, T: ?Sized, V>(table: &mut Table<'gc, T, V>, mut more: Vec<u64>) {
     let fired = mem::take(&mut table.queue().fired);
     more.sort_unstable();
+    if table.ready.is_empty() {
+        // The buffer may be that of a big batch.
+        table.ready = VecDeque::new();
+    }
     table.ready.extend(fired.into_iter().chain(more));
 }
 

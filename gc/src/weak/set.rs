@@ -251,18 +251,20 @@ impl<'gc, T: ?Sized> WeakSet<'gc, T> {
         self.0.lock(mc).clear();
     }
 
-    /// Leaves to the next collection what the set still holds for members that are gone. It works in a full heap.
+    /// Moves the members to the smallest table that suits them, if the heap has room for that.
     ///
-    /// The set does so by itself as it is used. Call this between two collections when memory has run out.
+    /// A program need not call this. Collections free the entries of dead members, and a major one
+    /// shrinks a table that has stayed mostly empty.
     ///
     /// ```
     /// # use tenure::*;
     /// # Heap::new().enter(|mc| {
-    /// let symbols = mc.root(WeakSet::<str>::new(mc));
-    /// symbols.get(mc).get_or_insert(mc, mc.alloc_str("unreachable"));
+    /// let numbers = mc.root(WeakSet::<u32>::new(mc));
+    /// let mut kept = mc.root((0..1000).map(|n| numbers.get(mc).get_or_insert(mc, mc.alloc(n))).collect::<Vec<_>>());
+    /// kept.get_mut(mc).truncate(400);
     /// mc.collect();
     /// let before = mc.stats().live_bytes;
-    /// symbols.get(mc).shrink_to_fit(mc);
+    /// numbers.get(mc).shrink_to_fit(mc);
     /// mc.collect();
     /// assert!(mc.stats().live_bytes < before);
     /// # });

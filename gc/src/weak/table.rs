@@ -1,22 +1,17 @@
-//! A hash table of entries, with open addressing.
+//! A [`WeakTable`] with its lock, and the types of its entries.
 //!
-//! It lives in the heap, so a minor collection scans only near its new entries. A cleared entry
-//! stays as a tombstone until an insertion reuses its slot or the table is rebuilt. The table
-//! runs none of the program's code, so nothing can re-enter it while it is locked.
+//! The slots are in the heap, so a minor collection scans only near the new entries. The table runs
+//! none of the program's code, so nothing can re-enter it while it is locked.
 
-use super::entry::{Entry, QueueObject};
+use super::entry::{Entry, TableObject};
 use crate::{
-    cell::{GcCell, GcMutex, GcMutexGuard},
+    cell::{GcMutex, GcMutexGuard},
     heap::{Mode, Mutator, Placement},
-    object::{Gc, PointerMap, ReferenceQueue, Role, Trace, Tracer},
-    platform::fallible::try_collect,
+    mutator::barrier,
+    object::{Gc, PointerMap, ReferenceQueue, Role, Trace, Tracer, WeakSlot, WeakTable},
     sizing::OutOfMemory,
 };
-use std::{collections::VecDeque, hash::RandomState, mem};
-
-type Slot<'gc, K, V> = GcCell<Option<Gc<'gc, Entry<'gc, K, V>>>>;
-
-const MIN_SLOTS: usize = 8;
+use std::{collections::VecDeque, hash::RandomState, iter, marker::PhantomData};
 
 /// A pointer to a table.
 #[repr(transparent)]
@@ -26,9 +21,8 @@ impl<'gc, K: ?Sized, V> TableRef<'gc, K, V> {
     pub(crate) fn new<M: Mode>(mc: &'gc Mutator<M>, role: Role) -> Result<Self, OutOfMemory> {
         // SAFETY: a table holds only entries, and all of it is used under its lock.
         unsafe {
-            let (slots, queue) = (try_empty_slots(mc, 0)?, mc.try_alloc_unchecked(QueueObject::default())?);
-            let (hasher, ready) = Default::default();
-            let table = Table { slots, queue, role, len: 0, occupied: 0, hasher, ready };
+            let (object, (hasher, ready)) = (mc.try_alloc_unchecked(TableObject::default())?, Default::default());
+            let table = Table { object, role, hasher, ready, entries: PhantomData };
             mc.try_alloc_unchecked(GcMutex::new(table)).map(Self)
         }
     }
@@ -38,9 +32,8 @@ impl<'gc, K: ?Sized, V> TableRef<'gc, K, V> {
     pub(crate) fn lock<M: Mode>(&self, mc: &'gc Mutator<M>) -> GcMutexGuard<'_, Table<'gc, K, V>> {
         mc.home().require("use a weak table in a heap");
         let mut table = self.0.lock();
-        table.len -= mem::take(&mut table.queue().cleared);
-        if table.slots.len() > MIN_SLOTS && table.len < table.slots.len() / 16 {
-            table.shrink_if_there_is_room(mc);
+        if table.raw().is_spilled() {
+            table.move_back_if_there_is_room(mc);
         }
         table
     }
@@ -63,49 +56,56 @@ impl<K: ?Sized, V> Clone for TableRef<'_, K, V> {
 impl<K: ?Sized, V> Copy for TableRef<'_, K, V> {}
 
 pub(crate) struct Table<'gc, K: ?Sized, V> {
-    /// None, or a power of two of them, of which at least a quarter are empty.
-    slots: Gc<'gc, [Slot<'gc, K, V>]>,
-    queue: Gc<'gc, QueueObject>,
+    object: Gc<'gc, TableObject>,
     role: Role,
-    len: usize,
-    /// The slots with an entry, cleared or not.
-    occupied: usize,
+    entries: PhantomData<GcMutex<Gc<'gc, Entry<'gc, K, V>>>>,
     /// For a set, which hashes its keys' values.
     pub(super) hasher: RandomState,
     /// For a finalization queue: the registrations that it can hand out.
     pub(super) ready: VecDeque<u64>,
 }
 
-// SAFETY: these are its two pointers, and it changes only inside a `GcMutex`.
+// SAFETY: this is its one pointer, which never changes.
 unsafe impl<K: ?Sized, V> Trace for Table<'_, K, V> {
     const POINTERS: PointerMap = PointerMap::TRACED;
 
     fn trace(&mut self, tracer: &mut Tracer) {
-        self.slots.trace(tracer);
-        self.queue.trace(tracer);
+        self.object.trace(tracer);
     }
 }
 
 impl<'gc, K: ?Sized, V> Table<'gc, K, V> {
+    #[inline]
+    fn raw(&self) -> &WeakTable {
+        // SAFETY: only this table and the collector use the object, and no collection runs during `'gc`.
+        unsafe { &*self.object.0.get() }
+    }
+
+    #[inline]
+    fn raw_mut(&mut self) -> &mut WeakTable {
+        // SAFETY: as in `raw`, and this table is borrowed uniquely.
+        unsafe { &mut *self.object.0.get() }
+    }
+
     pub(crate) fn len(&self) -> usize {
-        self.len
+        self.raw().len()
     }
 
     #[inline]
     pub(crate) fn queue(&mut self) -> &mut ReferenceQueue {
-        // SAFETY: only this table and the collector use the queue, and no collection runs during `'gc`.
-        unsafe { &mut *self.queue.0.get() }
+        &mut self.raw_mut().queue
     }
 
-    /// The entries that are not cleared.
     pub(crate) fn entries(&self) -> impl Iterator<Item = Gc<'gc, Entry<'gc, K, V>>> {
-        self.slots.iter().filter_map(GcCell::get).filter(|entry| entry.key().is_some())
+        // SAFETY: `insert` makes all of this table's entries.
+        self.raw().slots().iter().filter_map(|slot| unsafe { Entry::in_slot(slot) })
     }
 
     /// The entry filed under `hash` whose key `is_wanted` accepts.
     #[inline]
     pub(crate) fn find(&self, hash: u64, is_wanted: impl Fn(Gc<'gc, K>) -> bool) -> Option<Gc<'gc, Entry<'gc, K, V>>> {
-        let mut entries = probe(&self.slots, hash).map_while(GcCell::get);
+        // SAFETY: `insert` makes all of this table's entries.
+        let mut entries = self.raw().candidates(hash).filter_map(|slot| unsafe { Entry::in_slot(slot) });
         entries.find(|entry| entry.cell.hash == hash && entry.key().is_some_and(&is_wanted))
     }
 
@@ -123,77 +123,60 @@ impl<'gc, K: ?Sized, V> Table<'gc, K, V> {
         key: Gc<'gc, K>,
         value: Option<Gc<'gc, V>>,
     ) -> Result<(), OutOfMemory> {
-        if self.occupied >= self.slots.len() / 4 * 3 {
-            self.rebuild(mc)?;
+        if !self.raw().has_room() {
+            self.make_room(mc)?;
         }
-        self.file(Entry::new(mc, self.role, key, value, Some((self.queue, hash)))?);
-        self.len += 1;
+        let entry = Entry::new(mc, self.role, key, value, Some((self.object, hash)))?;
+        // SAFETY: there is room, and the entry is new and points to this table.
+        unsafe { self.raw_mut().insert(&entry.cell, barrier::before_write) };
         Ok(())
     }
 
-    /// Lets go of the tombstones, and of the spare slots too if the heap has room for a smaller table.
+    /// Lets go of the spare slots, if the heap has room for a smaller array.
     pub(crate) fn shrink_to_fit<M: Mode>(&mut self, mc: &'gc Mutator<M>) {
-        let is_smaller = self.slots_needed() < self.slots.len() && self.rebuild(mc).is_ok();
-        if !is_smaller && self.occupied > self.len {
-            // Shrinking is only a saving, and is often asked for because memory has run out.
-            let Ok(entries) = try_collect(self.entries()) else { return };
-            self.slots.iter().for_each(|slot| slot.set(None));
-            self.occupied = 0;
-            entries.into_iter().for_each(|entry| self.file(entry));
+        if self.raw().slots_needed() < self.raw().slots().len() {
+            _ = self.resize(mc);
         }
     }
 
-    /// Clears an entry that this table has just given out.
+    /// Removes an entry that this table has just given out.
     pub(crate) fn remove(&mut self, entry: Gc<'gc, Entry<'gc, K, V>>) {
-        entry.cell.clear();
-        self.len -= 1;
+        self.raw_mut().remove(&entry.cell);
     }
 
     pub(crate) fn clear(&mut self) {
-        self.entries().for_each(|entry| entry.cell.clear());
-        self.len = 0;
+        self.raw_mut().clear();
     }
 
-    fn file(&mut self, entry: Gc<'gc, Entry<'gc, K, V>>) {
-        let is_free = |slot: &&Slot<'gc, K, V>| slot.get().is_none_or(|entry| entry.key().is_none());
-        let slot = probe(&self.slots, entry.cell.hash).find(is_free).expect("a table is never full");
-        self.occupied += usize::from(slot.replace(Some(entry)).is_none());
-    }
-
-    fn slots_needed(&self) -> usize {
-        (self.len * 2).next_power_of_two().max(MIN_SLOTS)
-    }
-
-    /// Shrinking is only a saving. It asks first, as a failed allocation would force a full collection.
+    /// It keeps the array that it has if it can, as a big new one would soon be old garbage.
     #[cold]
-    fn shrink_if_there_is_room<M: Mode>(&mut self, mc: &'gc Mutator<M>) {
-        let bytes = 4 * self.len * size_of::<Slot<'gc, K, V>>();
-        let _ = mc.with_collector(|collector| collector.reserve(bytes)).and_then(|()| self.rebuild(mc));
-    }
-
-    #[cold]
-    pub(super) fn rebuild<M: Mode>(&mut self, mc: &'gc Mutator<M>) -> Result<(), OutOfMemory> {
-        let slots = try_empty_slots(mc, self.slots_needed())?;
-        let old = mem::replace(&mut self.slots, slots);
-        self.occupied = 0;
-        old.iter().filter_map(GcCell::get).filter(|entry| entry.key().is_some()).for_each(|entry| self.file(entry));
+    fn make_room<M: Mode>(&mut self, mc: &'gc Mutator<M>) -> Result<(), OutOfMemory> {
+        if self.raw().array().is_none() {
+            return self.resize(mc);
+        }
+        let must_grow = self.raw().slots_needed() > self.raw().slots().len();
+        match must_grow.then(|| self.resize(mc)) {
+            Some(Ok(())) => return Ok(()),
+            Some(Err(error)) if !self.raw().has_room_without_tombstones() => return Err(error),
+            _ => self.raw_mut().purge(barrier::before_write),
+        }
         Ok(())
     }
-}
 
-/// Every slot once, starting from where `hash` belongs.
-#[inline]
-fn probe<T>(slots: &[T], hash: u64) -> impl Iterator<Item = &T> {
-    // A queue's hashes are consecutive numbers, which would form one long run.
-    let spread = hash.wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(32);
-    let (before, after) = slots.split_at(spread as usize & slots.len().saturating_sub(1));
-    after.iter().chain(before)
-}
+    /// The table works where it is. It asks first, as a failed allocation would force a full collection.
+    #[cold]
+    fn move_back_if_there_is_room<M: Mode>(&mut self, mc: &'gc Mutator<M>) {
+        let bytes = self.raw().slots_needed() * size_of::<WeakSlot>();
+        _ = mc.with_collector(|collector| collector.reserve(bytes)).and_then(|()| self.resize(mc));
+    }
 
-fn try_empty_slots<'gc, K: ?Sized, V, M: Mode>(
-    mc: &'gc Mutator<M>,
-    count: usize,
-) -> Result<Gc<'gc, [Slot<'gc, K, V>]>, OutOfMemory> {
-    // SAFETY: slots hold only pointers, and are used under their table's lock.
-    unsafe { mc.try_alloc_slice_unchecked((0..count).map(|_| GcCell::new(None)), Placement::Movable) }
+    fn resize<M: Mode>(&mut self, mc: &'gc Mutator<M>) -> Result<(), OutOfMemory> {
+        let slots = iter::repeat_with(WeakSlot::default).take(self.raw().slots_needed());
+        // SAFETY: slots hold only pointers, and are used under their table's lock.
+        let array = unsafe { mc.try_alloc_slice_unchecked(slots, Placement::Movable) }?;
+        barrier::before_write(&*self.object);
+        // SAFETY: the array is new, empty and of that length, and the barrier has run.
+        unsafe { self.raw_mut().move_to(Gc::object(array)) };
+        Ok(())
+    }
 }

@@ -6,11 +6,13 @@
 //! old where it is. So this pass cannot fail.
 //!
 //! [`copy`] deals with one object, [`schedule`] chooses what comes next, and [`pass`] is the whole.
+//! The [`entries`] of weak tables wait for their keys.
 //!
 //! `IN_CYCLE`, it also does its part of a major cycle that is under way: it shades the old objects
 //! that it comes across, and notes the pointers into the collection set.
 
 mod copy;
+mod entries;
 mod pass;
 mod schedule;
 
@@ -26,7 +28,7 @@ use super::{
 };
 use crate::{
     memory::{Bitmap, Block, BlockKind},
-    object::{Object, Visitor, WeakRef},
+    object::{Object, Visitor, WeakRef, WeakSlot},
     platform::Address,
     sizing::Survived,
     space::{Bump, CopySpace, OldAllocator},
@@ -50,6 +52,8 @@ struct Evacuator<'a, 's, const IN_CYCLE: bool> {
     shaded: Shaded,
     is_marking: bool,
     ages_all: bool,
+    /// Whether the pass must leave no object young.
+    promotes_all: bool,
     /// Whether what is being scanned marks its old targets. A card can have dead objects on it, so an
     /// old one does only if it is marked. If it is not, but is alive, the marker will come to it.
     shades: bool,
@@ -82,6 +86,7 @@ impl<'a, 's, const IN_CYCLE: bool> Evacuator<'a, 's, IN_CYCLE> {
             shaded: Shaded::default(),
             is_marking,
             ages_all: false,
+            promotes_all: false,
             shades: false,
             is_rescan: false,
             is_promoting: false,
@@ -134,7 +139,7 @@ pub(crate) fn survivor(object: Object) -> Option<Object> {
 
 impl<const IN_CYCLE: bool> Hire for Evacuator<'_, '_, IN_CYCLE> {
     fn hire(&self) -> Self {
-        Self { ages_all: self.ages_all, ..Self::new(self.space, WorkList::default(), self.is_marking) }
+        Self { ages_all: self.ages_all, promotes_all: self.promotes_all, ..Self::new(self.space, WorkList::default(), self.is_marking) }
     }
 }
 
@@ -151,6 +156,7 @@ impl<const IN_CYCLE: bool> Reachability for Evacuator<'_, '_, IN_CYCLE> {
     }
 
     fn keep(&mut self, cell: WeakRef<'_>) {
+        let cell = if entries::is_waiting(cell.holder()) { self.keep_waiting(cell) } else { cell };
         self.findings.holder = cell.holder().address();
         self.begin_holder(Block::of(cell.holder()).kind() != BlockKind::Survivor);
         cell.keep(Evacuating::<IN_CYCLE, false>::of(self));
@@ -209,9 +215,14 @@ unsafe impl<const IN_CYCLE: bool, const PARALLEL: bool> Visitor for Evacuating<'
             // The marker judges a cell that was old already. It never sees one that is promoted now.
             self.0.shades &= !self.0.is_rescan;
             cell.keep(self);
-        } else {
+        } else if cell.key().is_some_and(|key| Block::of(key).kind() != BlockKind::Survivor) {
+            // A cell that has the copy for its key has been kept already.
             self.0.discovered.cells.push(cell);
         }
+    }
+
+    fn visit_entry(&mut self, slot: &WeakSlot) {
+        self.visit_or_list_entry(slot);
     }
 }
 

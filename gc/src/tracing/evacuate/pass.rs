@@ -43,11 +43,8 @@ impl<'a, 's, const IN_CYCLE: bool> MinorPass<'a, 's, IN_CYCLE> {
         old_blocks: RescanBlocks,
         rules: MinorRules,
     ) -> Self {
-        let leader = Evacuator {
-            overflow: old_blocks,
-            ages_all: rules.ages_all,
-            ..Evacuator::new(space, mem::take(work), rules.is_marking)
-        };
+        let mut leader = Evacuator { overflow: old_blocks, ..Evacuator::new(space, mem::take(work), rules.is_marking) };
+        (leader.promotes_all, leader.ages_all) = (rules.promotes_all, rules.ages_all);
         Self { world, team: Team::new(leader), rules }
     }
 

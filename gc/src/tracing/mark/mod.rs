@@ -4,6 +4,7 @@
 //! collections, and notes the pointers into the collection set.
 
 mod pass;
+mod tables;
 
 pub(crate) use pass::MarkPass;
 
@@ -18,8 +19,8 @@ use super::{
 };
 use crate::{
     memory::{Bitmap, Block, BlockKind},
-    object::{Header, MAX_SMALL_BYTES, Object, Role, TypeInfo, Visitor, WeakRef},
-    platform::{Address, LINE_BYTES},
+    object::{Header, MAX_SMALL_BYTES, Object, Role, TypeInfo, Visitor, WeakRef, WeakTable},
+    platform::{Address, LINE_BYTES, fallible::TryPush},
     sizing::Marked,
 };
 use std::{mem, ops::Range};
@@ -33,6 +34,10 @@ struct Marker {
     findings: Findings,
     discovered: Discovered,
     marked: Marked,
+    /// The part of what the team marked that weak tables have let go of since.
+    unmarked: Marked,
+    /// Those that may be sparse. One for which there is no memory here waits for the next cycle.
+    weak_tables: Vec<Object>,
     scanned: usize,
     is_in_slices: bool,
 }
@@ -139,6 +144,11 @@ impl Reachability for Marker {
     fn keep(&mut self, cell: WeakRef<'_>) {
         self.findings.holder = cell.holder().address();
         with_marking!(self, false, |marking| cell.keep(marking));
+    }
+
+    fn discard(&mut self, entry: Object, table: &mut WeakTable) {
+        table.lower_peak();
+        self.unmark(entry);
     }
 }
 
@@ -296,6 +306,10 @@ unsafe impl<const IN_SLICES: bool, const PARALLEL: bool> Visitor for Marking<IN_
         } else {
             self.0.discovered.cells.push(cell);
         }
+    }
+
+    fn note_weak_table(&mut self, table: Object) {
+        _ = self.0.weak_tables.try_push(table);
     }
 }
 

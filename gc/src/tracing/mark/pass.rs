@@ -88,11 +88,18 @@ impl MarkPass {
     pub(crate) fn complete(&mut self, world: &World<'_>, workers: &mut Workers) -> (Marked, Findings) {
         self.team.leader.discovered.cells.append(&mut self.undecided);
         references::drain_and_process(world, workers, &mut self.team, true);
-        let (mut marked, mut findings) = (Marked::default(), Findings::default());
+        let (mut marked, mut unmarked, mut findings) = <(Marked, Marked, Findings)>::default();
         for marker in self.team.iter_mut() {
+            // SAFETY: the team has run out of work, in a pause that left no object young.
+            unsafe { marker.shrink_weak_tables() };
             marked += marker.marked;
+            unmarked += marker.unmarked;
             findings.take_from(&mut marker.findings);
         }
+        // What a minor collection marked as it promoted it was not counted here.
+        marked.objects = marked.objects.saturating_sub(unmarked.objects);
+        marked.bytes = marked.bytes.saturating_sub(unmarked.bytes);
+        marked.owned = marked.owned.saturating_sub(unmarked.owned);
         self.reset();
         (marked, findings)
     }
