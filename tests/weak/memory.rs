@@ -167,6 +167,18 @@ fn short_lived_registrations_promote_nothing() {
 }
 
 #[test]
+fn a_table_of_short_lived_keys_does_not_make_the_nursery_grow() {
+    exact_heap("").enter(|mc| {
+        let set = mc.root(WeakSet::<u64>::new(mc));
+        for number in 0..400_000 {
+            set.get(mc).get_or_insert(mc, mc.alloc(number));
+            mc.safepoint();
+        }
+        assert!(mc.stats().mapped_bytes < 14 << 20, "{}", mc.stats());
+    });
+}
+
+#[test]
 fn a_heap_that_a_set_has_filled_recovers_with_one_collection() {
     exact_heap("max-heap=4M").enter(|mc| {
         let (set, mut keys) = (mc.root(WeakSet::<u64>::new(mc)), mc.root(Vec::<Gc<u64>>::new()));

@@ -37,6 +37,11 @@ pub(crate) unsafe trait Visitor {
         cell.keep(self);
     }
 
+    /// Like `visit`, for a weak table's array of slots.
+    fn visit_weak_slots(&mut self, array: Object) -> Object {
+        self.visit(array)
+    }
+
     /// Takes a slot of a weak table.
     #[inline]
     fn visit_entry(&mut self, slot: &WeakSlot) {

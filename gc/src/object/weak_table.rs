@@ -237,7 +237,7 @@ impl WeakTable {
     /// The table is the payload of an object.
     pub(crate) unsafe fn trace(&mut self, tracer: &mut Tracer) {
         let visitor = tracer.visitor();
-        self.array = self.array.map(|array| visitor.visit(array));
+        self.array = self.array.map(|array| visitor.visit_weak_slots(array));
         self.spilled.iter().for_each(|slot| visitor.visit_entry(slot));
         if self.can_shrink() {
             // SAFETY: that is the contract.

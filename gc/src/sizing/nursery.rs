@@ -71,7 +71,7 @@ impl Nursery {
             self.earned *= 2;
         }
         // A collection that the program asked for early says little about how long objects live.
-        let (is_telling, survived) = (self.is_spent_by(allocated), minor.survived.total());
+        let (is_telling, survived) = (self.is_spent_by(allocated), minor.survived.avoidable());
         if is_telling && survived > allocated / HIGH_SURVIVAL {
             self.size = self.size.saturating_mul(2).min(self.most);
         } else if is_telling && survived < allocated / LOW_SURVIVAL {

@@ -47,6 +47,8 @@ pub(crate) struct Survived {
     pub(crate) promoted: usize,
     /// Made old without copying.
     pub(crate) in_place: usize,
+    /// The part of all that which is the slots of weak tables.
+    pub(crate) weak_slots: usize,
 }
 
 impl Survived {
@@ -57,6 +59,11 @@ impl Survived {
     pub(crate) fn total(self) -> usize {
         self.aged + self.made_old()
     }
+
+    /// What a bigger nursery might have given time to die. A weak table's slots would only grow with it.
+    pub(crate) fn avoidable(self) -> usize {
+        self.total() - self.weak_slots
+    }
 }
 
 impl AddAssign for Survived {
@@ -64,6 +71,7 @@ impl AddAssign for Survived {
         self.aged += other.aged;
         self.promoted += other.promoted;
         self.in_place += other.in_place;
+        self.weak_slots += other.weak_slots;
     }
 }
 

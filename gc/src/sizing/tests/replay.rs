@@ -42,6 +42,8 @@ pub(super) struct Replay {
     pub(super) peak: usize,
     pub(super) returned: usize,
     pub(super) free: usize,
+    /// Whether all that survives is the slots of weak tables.
+    pub(super) has_only_weak_slots: bool,
     eden: usize,
     surviving: usize,
     old: usize,
@@ -77,6 +79,7 @@ impl Replay {
             peak,
             returned,
             free,
+            has_only_weak_slots: false,
             eden,
             surviving,
             old,
@@ -171,7 +174,7 @@ impl Replay {
         self.free += std::mem::take(&mut self.eden);
         let (rescanned_bytes, unsplit_bytes) = (self.table + std::mem::take(&mut self.dirty), self.table);
         let time = Duration::from_micros(10) + self.time_for(promoted + rescanned_bytes / 2);
-        let survived = Survived { promoted, ..Survived::default() };
+        let survived = Survived { promoted, weak_slots: promoted * usize::from(self.has_only_weak_slots), ..Survived::default() };
         let minor = MinorSummary { survived, rescanned_bytes, unsplit_bytes, time, ..MinorSummary::default() };
         self.sizer.note_minor(request.kind, &minor);
 

@@ -221,6 +221,13 @@ unsafe impl<const IN_CYCLE: bool, const PARALLEL: bool> Visitor for Evacuating<'
         }
     }
 
+    fn visit_weak_slots(&mut self, array: Object) -> Object {
+        let before = self.0.survived.total();
+        let array = self.visit(array);
+        self.0.survived.weak_slots += self.0.survived.total() - before;
+        array
+    }
+
     fn visit_entry(&mut self, slot: &WeakSlot) {
         self.visit_or_list_entry(slot);
     }
