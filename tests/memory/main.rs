@@ -5,6 +5,9 @@
 // The sanitizer keeps freed memory, and reserves more addresses than a limit could allow.
 #[cfg(all(target_os = "linux", not(tenure_sanitizer = "address")))]
 mod backstop;
+// These sizes need pages of 4 KiB that can be given back.
+#[cfg(all(any(unix, windows), any(target_arch = "x86", target_arch = "x86_64"), not(miri)))]
+mod buffers;
 mod compaction;
 mod following;
 mod growth;

@@ -193,6 +193,9 @@ impl Collector {
         let has_ended_cycle = pause.cycle.has_ended;
         tracked.destructors.reuse(dead, has_ended_cycle);
         let least_free = spaces.store.take_least_free_bytes();
+        let to_trim = self.sizer.bytes_to_trim(pause.request.kind, &self.readings());
+        // SAFETY: the vacated blocks were freed just now.
+        unsafe { self.parts.spaces.trim(to_trim) };
         let (request, dropped, time_for_old) = (pause.request, pause.dead, pause.time.saturating_sub(pause.minor.time));
         let now = if has_ended_cycle { self.now() } else { None };
         let ending = Ending { request, has_ended_cycle, time_for_old, now, dropped, time_to_drop, least_free };
@@ -232,6 +235,7 @@ impl Collector {
             large_objects: spaces.large.old_object_bytes(),
             vacated: spaces.vacated.bytes(),
             free: spaces.store.free_bytes(),
+            trimmable: spaces.store.trimmable_bytes(),
             external: self.external_bytes.load(Relaxed),
             cycle: self.major.progress(),
             batches: self.major.batches(),

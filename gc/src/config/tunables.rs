@@ -60,8 +60,8 @@ pub(crate) const SCAVENGE_BYTES_PER_MICROSECOND: usize = 2 << 10;
 /// The nursery may grow to one part in this many of a suggested heap size. The old generation gets the rest.
 pub(crate) const SUGGESTED_NURSERY_SHARE: usize = 4;
 
-/// Collections keep one part in this many of `max_heap` free. An object can take twice its size in
-/// blocks, so the headroom that programs are promised is half of that.
+/// Collections keep one part in this many of `max_heap` free. Until it is old, an object can take twice
+/// its size in blocks, so the headroom that programs are promised is half of that.
 pub(crate) const RESERVE_SHARE: usize = 16;
 
 /// The most events between two readings of the clock. More is cheaper, and is slower to notice that
@@ -125,6 +125,18 @@ pub(crate) const SLACK_SHARE: usize = 8;
 
 /// It keeps at least this much, which is the step that it grows by.
 pub(crate) const MIN_SLACK_BYTES: usize = 2 << 20;
+
+/// The unused end of a block or of a large object's blocks can be trimmed if it is more than one part in
+/// this many of them. More would save a little memory, for a system call on behalf of many more objects.
+pub(crate) const TAIL_SHARE: usize = 6;
+
+/// Such ends are trimmed once they are more than one part in this many of the heap, or of `max_heap`.
+/// More would break up the huge pages of heaps that have few big objects.
+pub(crate) const UNTRIMMED_SHARE: usize = 32;
+
+/// Without a limit, this much of them is left anyway. Less would trim the short-lived buffers that
+/// were in use at a minor collection, and that the next major one frees.
+pub(crate) const MIN_UNTRIMMED_BYTES: usize = 4 << 20;
 
 /// A compaction for the sake of fragmentation empties blocks with at most this much alive.
 pub(crate) const SPARSE_BLOCK_BYTES: usize = 20 << 10;

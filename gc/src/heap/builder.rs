@@ -73,8 +73,10 @@ impl<M: Mode> HeapBuilder<M> {
     /// between safepoints, and a full collection leaves at most 3/4 of the limit in use. For more at
     /// once, call [`reserve`](crate::Mutator::reserve).
     ///
-    /// What is in use is counted in whole blocks of 32 KiB. So an object of 8 to 64 KiB can take up to
-    /// twice its size, and a pinned one keeps its block, as any does with [`Compaction::Never`].
+    /// What is in use is counted in blocks of 32 KiB, less the unused pages at their ends that
+    /// collections have given back. So an old object takes at most 140% of its size where pages have
+    /// 4 KiB. With bigger pages, in WebAssembly, or while it is young, one of 8 to 96 KiB can take up to
+    /// twice its size. A pinned object keeps its block, as any does with [`Compaction::Never`].
     ///
     /// ```
     /// # use tenure::*;

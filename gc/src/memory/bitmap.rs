@@ -136,6 +136,11 @@ impl Bitmap {
         })
     }
 
+    pub(crate) fn last(self, block: Block) -> Option<Object> {
+        let last_word = block.end() - WORD;
+        self.objects_in(block, last_word..block.end()).next().or_else(|| self.last_before(block, last_word))
+    }
+
     /// The last object of `block` whose payload starts before `address`, which is in `block`.
     #[inline]
     pub(crate) fn last_before(self, block: Block, address: Address) -> Option<Object> {

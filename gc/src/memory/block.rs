@@ -13,6 +13,8 @@ use std::{
 
 pub(crate) const BLOCK_BYTES: usize = 2 * MAX_SMALL_BYTES;
 
+const _: () = assert!(BLOCK_BYTES <= u16::MAX as usize, "a descriptor holds sizes within a block in 16 bits");
+
 /// A heap's identity. No two heaps of a process ever share one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct HeapId(NonZeroU64);
@@ -73,6 +75,9 @@ pub(super) struct Descriptor {
     /// How often the block has been handed out.
     uses: AtomicUsize,
     objects_at_sweep: AtomicU16,
+    /// The size of its [tail](super::tails), and of the part of that which the system has back.
+    tail_bytes: AtomicU16,
+    trimmed_bytes: AtomicU16,
     /// Which thread last filled the block, below [`Block::USERS`].
     user: AtomicU8,
     /// In the first block of a mapping, whether that has asked for huge pages.
@@ -172,6 +177,26 @@ impl Block {
 
     pub(crate) fn set_objects_at_sweep(self, count: usize) {
         self.descriptor().objects_at_sweep.store(count as u16, Relaxed);
+    }
+
+    /// The room at its end that no object gets until the block is free.
+    #[inline]
+    pub(crate) fn tail_bytes(self) -> usize {
+        self.descriptor().tail_bytes.load(Relaxed).into()
+    }
+
+    pub(super) fn set_tail_bytes(self, bytes: usize) {
+        self.descriptor().tail_bytes.store(bytes as u16, Relaxed);
+    }
+
+    /// The part of its tail that has gone back to the system, and must not be touched.
+    #[inline]
+    pub(crate) fn trimmed_bytes(self) -> usize {
+        self.descriptor().trimmed_bytes.load(Relaxed).into()
+    }
+
+    pub(super) fn set_trimmed_bytes(self, bytes: usize) {
+        self.descriptor().trimmed_bytes.store(bytes as u16, Relaxed);
     }
 
     #[inline]

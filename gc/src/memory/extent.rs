@@ -76,8 +76,15 @@ impl Extent {
         self.blocks().next().expect("the extent is not empty")
     }
 
+    /// Its bytes, less those that were [trimmed](super::tails) off its end.
+    #[inline]
+    pub(crate) fn used_bytes(self) -> usize {
+        self.bytes - self.last().trimmed_bytes()
+    }
+
+    #[inline]
     pub(super) fn last(self) -> Block {
-        self.split_at(self.bytes - BLOCK_BYTES).1.first()
+        self.blocks().next_back().expect("the extent is not empty")
     }
 
     pub(crate) fn blocks(self) -> impl DoubleEndedIterator<Item = Block> {

@@ -16,6 +16,7 @@ pub(crate) mod list;
 mod pool;
 mod region;
 mod store;
+mod tails;
 pub(crate) mod warm;
 
 pub(crate) use bitmap::Bitmap;

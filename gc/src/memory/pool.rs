@@ -4,7 +4,7 @@
 //! no memory, and a mapping goes back to the system as soon as all of it is free. A forked child
 //! starts with an empty pool, and so loses only those addresses.
 
-use super::{BLOCK_BYTES, Bitmap, Extent, HeapId, free_extents::FreeExtents, region::Region};
+use super::{BLOCK_BYTES, Bitmap, Block, Extent, HeapId, free_extents::FreeExtents, region::Region};
 use crate::{
     config::tunables::SYSTEM_HEADROOM_BYTES,
     platform::{pages, per_process::PerProcess, sync::Mutex},
@@ -78,10 +78,24 @@ pub(super) unsafe fn give(extent: Extent) {
         // SAFETY: the whole mapping is free.
         return unsafe { pages::unmap(mapping.start(), mapping.bytes()) };
     }
-    if mapping.first().descriptor().has_huge_pages.load(Relaxed) {
-        // Otherwise the kernel would fill the gap again, to rebuild the huge page.
-        use_huge_pages(mapping, false);
-    }
+    allow_gaps(mapping);
     // SAFETY: all of `merged` is free. It may complete a page that `extent` alone does not.
     unsafe { pages::discard(merged.start(), merged.bytes()) };
+}
+
+/// Returns the last `bytes` of a block that a heap keeps to the system.
+///
+/// # Safety
+/// They are whole pages, and nothing in them is used before [`pages::reclaim`] or [`give`].
+pub(super) unsafe fn discard_end(block: Block, bytes: usize) {
+    allow_gaps(Extent::from(block).mapping());
+    // SAFETY: the block is mapped, and by the contract that part's content is not needed.
+    unsafe { pages::discard(block.end() - bytes, bytes) };
+}
+
+/// Keeps the kernel from filling a gap in `mapping` again, to rebuild a huge page.
+fn allow_gaps(mapping: Extent) {
+    if mapping.first().descriptor().has_huge_pages.load(Relaxed) {
+        use_huge_pages(mapping, false);
+    }
 }

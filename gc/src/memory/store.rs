@@ -1,6 +1,7 @@
 //! One heap's supply of blocks.
 
-use super::{BLOCK_BYTES, Block, BlockKind, Extent, HeapId, free_extents::FreeExtents, list::BlockList, pool, warm};
+use super::{BLOCK_BYTES, Block, BlockKind, Extent, HeapId, free_extents::FreeExtents, list::BlockList, pool, tails::Tails, warm};
+use crate::{config::tunables::TAIL_SHARE, platform::Address};
 use std::{
     mem,
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
@@ -17,6 +18,7 @@ pub(crate) struct BlockStore {
     recent: [BlockList; Block::USERS],
     recent_bytes: usize,
     spare: FreeExtents,
+    tails: Tails,
     used_bytes: usize,
     least_free_bytes: usize,
     returned_bytes: u64,
@@ -45,6 +47,7 @@ impl BlockStore {
             recent: Default::default(),
             recent_bytes: 0,
             spare: FreeExtents::new(heap),
+            tails: Tails::default(),
             used_bytes: 0,
             least_free_bytes: 0,
             returned_bytes: 0,
@@ -55,9 +58,19 @@ impl BlockStore {
         self.heap
     }
 
-    /// The bytes in blocks that were handed out.
+    /// The bytes in blocks that were handed out, less what was [trimmed](super::tails) off them.
     pub(crate) fn used_bytes(&self) -> usize {
         self.used_bytes
+    }
+
+    /// The same, with what was trimmed.
+    pub(crate) fn whole_block_bytes(&self) -> usize {
+        self.used_bytes + self.tails.trimmed_bytes()
+    }
+
+    /// What trimming every tail would take off the used bytes.
+    pub(crate) fn trimmable_bytes(&self) -> usize {
+        self.tails.trimmable_bytes()
     }
 
     /// The bytes in blocks that are kept for reuse.
@@ -130,7 +143,7 @@ impl BlockStore {
 
     fn grow(&mut self, bytes: usize) -> bool {
         // Doubling keeps a small heap small, and a large one from asking often.
-        let most = bytes.max(self.mapped_bytes().min(pool::CHUNK_BYTES));
+        let most = bytes.max(self.mapped_bytes().next_multiple_of(BLOCK_BYTES).min(pool::CHUNK_BYTES));
         let fresh = warm::take(bytes, most).or_else(|| pool::take(bytes, most)).or_else(|| {
             // What is kept here is too scattered to serve, but it may be why the system refuses.
             self.scavenge(usize::MAX);
@@ -156,13 +169,42 @@ impl BlockStore {
     /// The extent came from this store, nothing in it is used again, and its kinds, cards and
     /// bitmaps are those of free blocks.
     pub(crate) unsafe fn free(&mut self, extent: Extent) {
-        self.used_bytes -= extent.bytes();
-        if extent.bytes() == BLOCK_BYTES {
+        self.used_bytes -= extent.used_bytes();
+        if extent.last().tail_bytes() != 0 && !self.tails.remove(extent.last()) {
+            // SAFETY: nothing in the extent is used again.
+            unsafe { self.give_back(extent) };
+        } else if extent.bytes() == BLOCK_BYTES {
             self.recent[extent.first().user()].push(extent.first());
             self.recent_bytes += BLOCK_BYTES;
         } else {
             self.spare.insert(extent);
         }
+    }
+
+    /// Makes what lies from `end` on in the extent's last block a [tail](super::tails), if that is worth trimming.
+    ///
+    /// # Safety
+    /// The extent is old and came from this store. No live object reaches past `end`, and no
+    /// allocator has that room already.
+    pub(crate) unsafe fn add_tail(&mut self, extent: Extent, end: Address) {
+        let bytes = (extent.end() - end).min(BLOCK_BYTES);
+        if bytes > extent.bytes() / TAIL_SHARE {
+            self.tails.add(extent.last(), bytes);
+        }
+    }
+
+    /// Returns about `bytes` of the tails to the system, and passes each block that it trims to `note`.
+    ///
+    /// # Safety
+    /// No dead object in a tail is yet to be dropped.
+    pub(crate) unsafe fn trim(&mut self, bytes: usize, mut note: impl FnMut(Block)) {
+        let count = |block: Block| {
+            self.used_bytes -= block.trimmed_bytes();
+            self.returned_bytes += block.trimmed_bytes() as u64;
+            note(block);
+        };
+        // SAFETY: the dead in the tails have been dropped.
+        unsafe { self.tails.trim(self.heap, bytes, count) };
     }
 
     fn merge_recent(&mut self) {
@@ -206,12 +248,19 @@ impl BlockStore {
             && let Some(extent) = self.spare.take_biggest(left)
         {
             left -= extent.bytes();
-            self.returned_bytes += extent.bytes() as u64;
-            extent.blocks().for_each(|block| block.set_heap(None));
-            // SAFETY: the extent came from the pool, and it was free.
-            unsafe { pool::give(extent) };
+            // SAFETY: the extent was free, and is out of the set.
+            unsafe { self.give_back(extent) };
         }
         self.least_free_bytes = self.least_free_bytes.min(self.free_bytes());
+    }
+
+    /// # Safety
+    /// The extent is this store's and in none of its lists, and nothing in it is used again.
+    unsafe fn give_back(&mut self, extent: Extent) {
+        self.returned_bytes += extent.bytes() as u64;
+        extent.blocks().for_each(|block| block.set_heap(None));
+        // SAFETY: all that the store has came from the pool.
+        unsafe { pool::give(extent) };
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::platform::{Address, WORD};
 
 /// Bigger objects get blocks of their own and never move. It is half a block, which bounds the
-/// waste on both sides of the line.
+/// waste on both sides of the line until that is trimmed.
 pub(crate) const MAX_SMALL_BYTES: usize = 16 << 10;
 
 /// The room that one object needs. Every size is a whole number of words.

@@ -15,6 +15,7 @@
 //! | [`pacer`] | How much work fits in a pause, and how often slices must come. |
 //! | [`compaction`] | When holes are worth closing, and with how much spare memory. |
 //! | [`scavenger`] | How much free memory goes back to the system. |
+//! | [`trimming`] | How much of the unused ends of old blocks does. |
 //!
 //! The [`Sizer`] asks each of them, and weighs their answers.
 
@@ -37,6 +38,7 @@ mod summary;
 #[cfg(test)]
 mod tests;
 mod trigger;
+mod trimming;
 
 use accounting::Accounting;
 pub(crate) use backstop::{PauseOutcome, ProcessReading};

@@ -12,6 +12,7 @@ use super::{
     scavenger::Scavenger,
     staleness::Staleness,
     trigger::Trigger,
+    trimming,
 };
 use crate::{
     config::{Config, Stress, tunables::*},
@@ -396,6 +397,11 @@ impl Sizer {
     pub(crate) fn plan_compaction(&self, goal: Goal, readings: &Readings) -> CompactionPlan {
         let excess = self.usage(readings).saturating_sub(self.limit.max());
         CompactionPolicy::plan(goal, readings, &self.limit, self.ceiling(readings), excess)
+    }
+
+    /// How many bytes of the old blocks' tails to give back, once the vacated blocks are free.
+    pub(crate) fn bytes_to_trim(&self, kind: PauseKind, readings: &Readings) -> usize {
+        trimming::bytes_to_trim(kind, readings, self.limit.max(), self.max_pause.is_some())
     }
 
     /// Sets the next budget, once the destructors have run and the vacated blocks are free. Returns

@@ -18,6 +18,8 @@ pub(crate) struct Readings {
     pub(crate) vacated: usize,
     /// The blocks that are kept for reuse.
     pub(crate) free: usize,
+    /// The part of `occupied` that trimming the blocks' unused ends would give back.
+    pub(crate) trimmable: usize,
     /// The total of the program's `ExternalMemory` guards.
     pub(crate) external: usize,
     pub(crate) cycle: Progress,

@@ -1,6 +1,6 @@
 //! Where the workers of a pass get room for copies.
 
-use super::{Nursery, OldAllocator, OldSpace};
+use super::{Nursery, OldAllocator, OldSpace, old::add_tail_if_full};
 use crate::{
     memory::{Allowance, Block, BlockKind, BlockStore},
     platform::sync::SpinLock,
@@ -44,6 +44,15 @@ impl<'s> CopySpace<'s> {
 
     pub(crate) fn keep_allocator(&self, allocator: OldAllocator) {
         self.0.lock().old.keep_allocator(allocator);
+    }
+
+    /// Notes that a big object found no room in `block`.
+    ///
+    /// # Safety
+    /// The caller's allocator has left the block and not passed it on, and its objects are in the start bitmap.
+    pub(super) unsafe fn note_full(&self, block: Block) {
+        // SAFETY: allocators fill only swept old blocks, and no two the same.
+        unsafe { add_tail_if_full(block, self.0.lock().store) };
     }
 
     /// A block for an allocator that leaves `picked_over` behind, with only small holes. It has holes

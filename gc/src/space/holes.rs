@@ -11,7 +11,7 @@ use crate::{
     platform::Address,
 };
 
-/// The holes of one block, in order.
+/// The holes of one block, in order. Its tail is not one.
 pub(super) struct Holes {
     block: Block,
     from: Address,
@@ -20,10 +20,6 @@ pub(super) struct Holes {
 impl Holes {
     pub(super) fn of(block: Block) -> Self {
         Self { block, from: block.start() }
-    }
-
-    pub(super) fn block(&self) -> Block {
-        self.block
     }
 }
 
@@ -36,7 +32,8 @@ impl Iterator for Holes {
             let gap = Bitmap::Starts.next_gap(block, self.from)?;
             let next = Bitmap::Starts.objects_in(block, gap..block.end()).next();
             // Assuming the longest prefix wastes a word, and saves a cache miss on the header.
-            let limit = next.map_or(block.end(), |next| next.address() - Shape::MAX_PREFIX);
+            let limit =
+                next.map_or_else(|| block.end() - block.tail_bytes(), |next| next.address() - Shape::MAX_PREFIX);
             let cursor = Bitmap::Starts.last_before(block, gap).map_or(block.start(), Object::end);
             self.from = next.map_or(block.end(), Object::address);
             if cursor + MIN_HOLE_BYTES <= limit {

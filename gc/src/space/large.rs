@@ -1,4 +1,5 @@
-//! Objects that have blocks of their own, and never move.
+//! Objects that have blocks of their own, and never move. What an old one leaves of its last block
+//! is a tail, which the store can trim.
 
 use super::{poison, vacated::Vacated};
 use crate::{
@@ -95,7 +96,7 @@ impl LargeSpace {
     }
 
     /// Promotes the young objects that a minor collection reached, and returns the bytes of their blocks.
-    pub(super) fn retire_young(&mut self, vacated: &mut Vacated) -> usize {
+    pub(super) fn retire_young(&mut self, store: &mut BlockStore, vacated: &mut Vacated) -> usize {
         let mut promoted_bytes = 0;
         for first in self.young.drain() {
             if !Bitmap::Starts.contains(object_in(first)) {
@@ -105,6 +106,8 @@ impl LargeSpace {
             let extent = Extent::starting_with(first);
             extent.blocks().for_each(|block| block.set_kind(BlockKind::Old));
             reset_cards(first, true);
+            // SAFETY: the extent holds this one object, which cannot grow.
+            unsafe { store.add_tail(extent, object_in(first).end()) };
             self.old.push(first);
             self.old_object_bytes += object_bytes(object_in(first));
             promoted_bytes += extent.bytes();

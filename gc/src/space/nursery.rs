@@ -68,7 +68,13 @@ impl Nursery {
     }
 
     /// See [`Spaces::retire_young`](super::Spaces::retire_young).
-    pub(super) fn retire(&mut self, any_kept: bool, old: &mut OldSpace, vacated: &mut Vacated) -> usize {
+    pub(super) fn retire(
+        &mut self,
+        any_kept: bool,
+        old: &mut OldSpace,
+        store: &mut BlockStore,
+        vacated: &mut Vacated,
+    ) -> usize {
         let mut promoted_bytes = 0;
         // Each list is a stack, and so are the vacated and the free blocks. Turning eden over once
         // more gives the next one the addresses of this one, in order.
@@ -79,7 +85,7 @@ impl Nursery {
                 if any_kept {
                     Bitmap::Starts.objects(block).for_each(|kept| kept.remove_flags(Flags::KEPT));
                 }
-                old.promote_in_place(block);
+                old.promote_in_place(block, store);
                 promoted_bytes += BLOCK_BYTES;
             } else {
                 vacated.add(block.into());

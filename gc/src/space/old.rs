@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     memory::{
-        BLOCK_BYTES, Bitmap, Block, BlockKind, Card, HeapId,
+        BLOCK_BYTES, Bitmap, Block, BlockKind, BlockStore, Card, HeapId,
         list::{BlockList, RecycleList},
     },
     platform::{WORD, fallible::TryPush},
@@ -30,6 +30,20 @@ pub(crate) struct OldSpace {
     /// Where the workers left off.
     allocators: Vec<OldAllocator>,
     thinned: Thinned,
+    /// What has been trimmed off its blocks.
+    trimmed_bytes: usize,
+}
+
+/// Gives up the end of a block as a tail, if it is too short for another object like the last.
+///
+/// # Safety
+/// The block is a swept one of `store`'s old space, and no allocator is in it.
+pub(super) unsafe fn add_tail_if_full(block: Block, store: &mut BlockStore) {
+    let Some(last) = Bitmap::Starts.last(block) else { return };
+    if block.end() - last.end() < last.shape(last.header()).padded_bytes() {
+        // SAFETY: the start bitmap has every live object of such a block.
+        unsafe { store.add_tail(block.into(), last.end()) };
+    }
 }
 
 impl OldSpace {
@@ -42,6 +56,7 @@ impl OldSpace {
             just_promoted: RecycleList::default(),
             allocators: Vec::with_capacity(1),
             thinned: Thinned::default(),
+            trimmed_bytes: 0,
         }
     }
 
@@ -59,7 +74,11 @@ impl OldSpace {
     }
 
     pub(crate) fn block_bytes(&self) -> usize {
-        (self.blocks.len() + self.unswept.len()) * BLOCK_BYTES
+        (self.blocks.len() + self.unswept.len()) * BLOCK_BYTES - self.trimmed_bytes
+    }
+
+    pub(super) fn note_trimmed(&mut self, block: Block) {
+        self.trimmed_bytes += block.trimmed_bytes();
     }
 
     /// Lets allocators fill a block that is closed.
@@ -123,8 +142,10 @@ impl OldSpace {
         self.blocks.push(block);
     }
 
-    pub(super) fn promote_in_place(&mut self, block: Block) {
+    pub(super) fn promote_in_place(&mut self, block: Block, store: &mut BlockStore) {
         self.add(block);
+        // SAFETY: the block was young until now, so no allocator is in it.
+        unsafe { add_tail_if_full(block, store) };
         self.just_promoted.push(block);
         self.thinned.add(block);
     }
@@ -144,6 +165,7 @@ impl OldSpace {
         if objects == 0 {
             Card::reset_all(block, false);
             block.set_batch(None);
+            self.trimmed_bytes -= block.trimmed_bytes();
             vacated.add(block.into());
             return true;
         }
@@ -167,6 +189,7 @@ impl OldSpace {
             if Bitmap::Starts.is_empty(block) {
                 block.set_kind(BlockKind::Free);
                 Card::reset_all(block, false);
+                self.trimmed_bytes -= block.trimmed_bytes();
                 any_emptied = true;
             } else {
                 block.set_kind(BlockKind::Old);

@@ -2,7 +2,8 @@
 
 use super::{Bump, CopySpace, copy_space::Refill, holes::Holes};
 use crate::{
-    config::tunables::{MEDIUM_OBJECT_BYTES, MEDIUM_SEARCH_BLOCKS, SMALL_SEARCH_BLOCKS},
+    config::tunables::{MEDIUM_OBJECT_BYTES, MEDIUM_SEARCH_BLOCKS, SMALL_SEARCH_BLOCKS, TAIL_SHARE},
+    memory::{BLOCK_BYTES, Block},
     object::Shape,
     platform::Address,
 };
@@ -22,6 +23,7 @@ pub(crate) struct OldAllocator {
 #[derive(Default)]
 struct Cursor {
     bump: Bump,
+    block: Option<Block>,
     holes: Option<Holes>,
 }
 
@@ -58,10 +60,15 @@ impl OldAllocator {
             if let Some(payload) = cursor.bump.take(shape).or_else(|| cursor.take_from_next_hole(shape)) {
                 return Some(payload);
             }
-            let picked_over = mem::take(cursor).holes.filter(|_| is_medium).map(|holes| holes.block());
+            let Cursor { block: left, holes, .. } = mem::take(cursor);
+            if let Some(block) = left.filter(|_| shape.padded_bytes() > BLOCK_BYTES / TAIL_SHARE) {
+                // SAFETY: the cursor has just left the block, and each object was added before the next was asked for.
+                unsafe { space.note_full(block) };
+            }
+            let picked_over = left.filter(|_| is_medium && holes.is_some());
             match space.refill(picked_over, is_medium, blocks_left > 0)? {
-                Refill::Empty(block) => cursor.bump = block.into(),
-                Refill::Holes(block) => cursor.holes = Some(Holes::of(block)),
+                Refill::Empty(block) => (cursor.block, cursor.bump) = (Some(block), block.into()),
+                Refill::Holes(block) => (cursor.block, cursor.holes) = (Some(block), Some(Holes::of(block))),
             }
             blocks_left = blocks_left.saturating_sub(1);
         }

@@ -41,7 +41,8 @@ impl Spaces {
     /// # Safety
     /// Every young object that is used again has been copied, or is in the start bitmap.
     pub(crate) unsafe fn retire_young(&mut self, any_kept: bool) -> usize {
-        self.nursery.retire(any_kept, &mut self.old, &mut self.vacated) + self.large.retire_young(&mut self.vacated)
+        let Self { store, nursery, old, large, vacated } = self;
+        nursery.retire(any_kept, old, store, vacated) + large.retire_young(store, vacated)
     }
 
     /// Ends a marking: the marked objects are now the only old ones.
@@ -99,5 +100,19 @@ impl Spaces {
             self.vacated.free_all(&mut self.store);
             self.old.reuse_holes(self.store.heap(), self.vacated.overwrites_dead());
         }
+    }
+
+    /// Returns about `bytes` of the old blocks' tails to the system.
+    ///
+    /// # Safety
+    /// No pause has come since [`Spaces::free_vacated`].
+    pub(crate) unsafe fn trim(&mut self, bytes: usize) {
+        let note = |block: Block| {
+            if block.large_object().is_none() {
+                self.old.note_trimmed(block);
+            }
+        };
+        // SAFETY: a tail was a hole or held objects that died young, and all those have been dropped.
+        unsafe { self.store.trim(bytes, note) };
     }
 }

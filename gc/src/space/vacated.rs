@@ -31,7 +31,7 @@ impl Vacated {
     pub(super) fn add(&mut self, extent: Extent) {
         extent.blocks().for_each(|block| block.set_kind(BlockKind::Free));
         self.extents.push(extent.first());
-        self.bytes += extent.bytes();
+        self.bytes += extent.used_bytes();
     }
 
     /// # Safety
@@ -49,7 +49,7 @@ impl Vacated {
     pub(super) unsafe fn free_now(&self, extent: Extent, store: &mut BlockStore) {
         // SAFETY: the store's contract includes that the memory is this heap's and is finished with.
         unsafe {
-            poison::spread(extent.start(), extent.bytes(), self.overwrites_dead);
+            poison::spread(extent.start(), extent.used_bytes(), self.overwrites_dead);
             store.free(extent);
         }
     }

@@ -74,7 +74,7 @@ pub struct Stats {
     pub objects_dropped: u64,
     /// The bytes of the objects that the last major collection found alive.
     pub live_bytes: usize,
-    /// The bytes of the blocks that hold objects now.
+    /// The bytes of the blocks that hold objects now, less the unused pages at their ends that were given back.
     pub used_bytes: usize,
     /// The bytes of all the blocks that the heap has from the system now, used or free.
     pub mapped_bytes: usize,

@@ -16,9 +16,10 @@ use crate::{
 };
 use std::{mem, ops::Range};
 
-/// The live bytes of a block, and whether an object in it cannot move.
+/// The live bytes of a block, and whether an object in it cannot move. Its tail counts as alive,
+/// since copies would leave as much.
 pub(crate) fn measure(block: Block) -> (usize, bool) {
-    Bitmap::Starts.objects(block).fold((0, false), |(bytes, is_held), object| {
+    Bitmap::Starts.objects(block).fold((block.tail_bytes(), false), |(bytes, is_held), object| {
         let header = object.header();
         (bytes + object.bytes(header), is_held || header.has(Flags::KEPT | Flags::PINNED))
     })

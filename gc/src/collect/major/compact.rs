@@ -20,7 +20,7 @@ use crate::{
 #[derive(Default)]
 pub(super) struct Round {
     pub(super) bytes: usize,
-    /// How many fewer bytes of blocks are in use.
+    /// How many fewer bytes of blocks are in use. Tails count, as those of the copies are trimmed only later.
     pub(super) freed_bytes: isize,
     /// Whether an object stayed for lack of memory.
     has_run_out: bool,
@@ -42,7 +42,7 @@ pub(super) unsafe fn evacuate(
     destructors: Option<&[usize]>,
 ) -> Round {
     assert!(spaces.nursery.eden().is_empty() && spaces.nursery.aged().is_empty(), "no object is young");
-    let (used_before, scans_all) = (spaces.store.used_bytes(), matches!(referrers, Referrers::Anywhere));
+    let (used_before, scans_all) = (spaces.store.whole_block_bytes(), matches!(referrers, Referrers::Anywhere));
     tracked.pins.flag_old();
     let moving = blocks.iter().copied().filter(|&block| moves(block));
     // SAFETY: this function's contract includes that one's.
@@ -61,7 +61,7 @@ pub(super) unsafe fn evacuate(
     tracked.pins.unflag_old();
     // SAFETY: every pointer has been updated, in the heap, the roots and `tracked`, and nothing here awaits its destructor.
     unsafe { spaces.finish_evacuating(blocks.iter().copied()) };
-    let freed_bytes = used_before.wrapping_sub(spaces.store.used_bytes()) as isize;
+    let freed_bytes = used_before.wrapping_sub(spaces.store.whole_block_bytes()) as isize;
     Round { bytes: moved.bytes, freed_bytes, has_run_out: moved.has_run_out }
 }
 

@@ -7,6 +7,7 @@
 //! - `unmap(start, bytes)` undoes one whole `map`.
 //! - `discard(start, bytes)` gives pages back but keeps their addresses. Their content is then
 //!   undefined, and they must be passed to `reclaim` before they are used again.
+//! - `discardable(bytes)` rounds down to whole pages, or to zero if `discard` gives nothing back.
 //! - `discard_zeroes(start, bytes)` may give back pages that hold only zeroes. They stay usable, and zero.
 //! - `reclaim(start, bytes)` returns false if it is refused.
 //! - `use_huge_pages(start, bytes, wanted)` is a hint.
@@ -19,7 +20,7 @@
 #[cfg_attr(any(miri, target_os = "emscripten", not(any(unix, windows))), path = "portable.rs")]
 mod system;
 
-pub(crate) use system::{discard, discard_zeroes, map, reclaim, unmap, use_huge_pages};
+pub(crate) use system::{discard, discard_zeroes, discardable, map, reclaim, unmap, use_huge_pages};
 
 /// A multiple of the page size of every supported system: that is 4, 16 or 64 KiB.
 pub(crate) const MAX_PAGE_BYTES: usize = 64 << 10;

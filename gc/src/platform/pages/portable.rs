@@ -23,6 +23,10 @@ pub(crate) unsafe fn unmap(start: Address, bytes: usize) {
 /// None here: the signature matches the other platforms'.
 pub(crate) unsafe fn discard(_start: Address, _bytes: usize) {}
 
+pub(crate) fn discardable(_bytes: usize) -> usize {
+    0
+}
+
 pub(crate) fn reclaim(_start: Address, _bytes: usize) -> bool {
     true
 }

@@ -62,6 +62,10 @@ pub(crate) unsafe fn discard(start: Address, bytes: usize) {
     }
 }
 
+pub(crate) fn discardable(bytes: usize) -> usize {
+    bytes - bytes % page_bytes()
+}
+
 pub(crate) fn reclaim(_start: Address, _bytes: usize) -> bool {
     #[cfg(target_vendor = "apple")]
     if let Some((first, bytes)) = whole_pages(_start, _bytes) {

@@ -25,9 +25,13 @@ pub(crate) unsafe fn unmap(start: Address, _bytes: usize) {
 /// # Safety
 /// The range is mapped, and its content is no longer needed.
 pub(crate) unsafe fn discard(start: Address, bytes: usize) {
-    // SAFETY: this takes every page that the range touches, but pages have 4 KiB, so blocks share none.
+    // SAFETY: this takes every page that the range touches, but every caller passes whole pages of 4 KiB.
     // Some may be decommitted already, which is no error.
     unsafe { VirtualFree(start.as_ptr(), bytes, MEM_DECOMMIT) };
+}
+
+pub(crate) fn discardable(bytes: usize) -> usize {
+    bytes - bytes % (4 << 10)
 }
 
 pub(crate) fn reclaim(start: Address, bytes: usize) -> bool {

@@ -11,5 +11,6 @@ mod replay;
 mod scavenger;
 mod staleness;
 mod trigger;
+mod trimming;
 
 const MIB: usize = 1 << 20;
