@@ -18,6 +18,7 @@ mod pinning;
 // The sanitizer's own memory would swamp what these measure.
 #[cfg(all(target_os = "linux", not(tenure_sanitizer = "address")))]
 mod process;
+mod rescanning;
 #[cfg(tenure_sanitizer = "address")]
 mod sanitizer;
 mod sizing;

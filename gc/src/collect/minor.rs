@@ -65,6 +65,7 @@ fn empty_nursery<const IN_CYCLE: bool>(
     // pins and the listed roots. It ran until it had no work, and `tracked` has followed the survivors.
     summary.blocks_in_place = unsafe { spaces.retire_young(outcome.any_kept) };
     summary.survived = outcome.survived;
+    (summary.rescanned_bytes, summary.unsplit_bytes) = (outcome.rescanned_bytes, outcome.unsplit_bytes);
     // Only now do the blocks that were promoted in place have clean cards to dirty.
     remembered.record(outcome.findings);
     summary

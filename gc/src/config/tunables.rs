@@ -219,6 +219,10 @@ pub(crate) const BATCH_BLOCKS: usize = 8;
 /// A large array is scanned in slices of this size, which other workers can take.
 pub(crate) const SLICE_BYTES: usize = 2 << 10;
 
+/// A value that takes more scanning than this counts as a fixed cost of the pauses that rescan it. Less
+/// would excuse pauses that a smaller nursery could shorten.
+pub(crate) const UNSPLIT_BYTES: usize = 64 << 10;
+
 /// How often a worker without work tries to steal before it sleeps. Waking it costs far more than a try.
 pub(crate) const STEAL_ATTEMPTS: usize = 400;
 

@@ -2,6 +2,8 @@
 //!
 //! `trace_slice` and `trace_each` skip elements whose type holds no pointers. A container asks that here and not in
 //! its own `POINTERS`, where a recursive type's constant would depend on itself.
+//!
+//! They also [count](Tracer::count_elements) what they trace, which tells a minor collection what a value cost it.
 
 use crate::{
     config::tunables::PREFETCH_DISTANCE,
@@ -18,6 +20,7 @@ pub(super) fn trace_slice<T: Trace>(elements: &mut [T], tracer: &mut Tracer) {
     if unsafe { tracer.takes_over(elements) } {
         return;
     }
+    tracer.count_elements(size_of_val(elements));
     for batch in elements.chunks_mut(PREFETCH_DISTANCE) {
         if tracer.wants_prefetching() {
             prefetch(|prefetcher| batch.iter_mut().for_each(|element| element.trace(prefetcher)));
@@ -51,8 +54,13 @@ pub(super) fn trace_each<'a, T: Trace + 'a>(elements: impl IntoIterator<Item = &
 /// Traces what a container keeps outside itself. The container must not borrow it again afterwards.
 #[inline(always)]
 pub(super) fn trace_element<T: ?Sized + Trace>(element: &mut T, tracer: &mut Tracer) {
+    let (bytes, before) = (size_of_val(element), tracer.element_bytes());
     // SAFETY: every container in this module lends each element once, in place.
     if !unsafe { tracer.takes_over(element) } {
         element.trace(tracer);
     }
+    // What is unsized may be a slice, which has counted itself.
+    let is_sized = size_of::<&T>() == size_of::<&()>();
+    let counted = if is_sized { 0 } else { tracer.element_bytes().wrapping_sub(before) };
+    tracer.count_elements(bytes.saturating_sub(counted));
 }

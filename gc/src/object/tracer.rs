@@ -77,6 +77,8 @@ pub struct Tracer {
     covered: Range<Address>,
     stage: Stage,
     wants_prefetching: bool,
+    /// The bytes of the elements that containers have traced.
+    element_bytes: usize,
     /// Whether the visitor wants the name of the next field, as it does of the outermost only.
     #[cfg(feature = "profile")]
     wants_name: bool,
@@ -126,6 +128,7 @@ impl Tracer {
             covered,
             stage: Stage::Recursing,
             wants_prefetching,
+            element_bytes: 0,
             #[cfg(feature = "profile")]
             wants_name: false,
         });
@@ -148,6 +151,17 @@ impl Tracer {
     #[inline(always)]
     pub(crate) fn wants_prefetching(&self) -> bool {
         self.wants_prefetching
+    }
+
+    #[inline(always)]
+    pub(crate) fn element_bytes(&self) -> usize {
+        self.element_bytes
+    }
+
+    /// Counts elements that a container traces. All are in memory at once, so the sum fits.
+    #[inline(always)]
+    pub(crate) fn count_elements(&mut self, bytes: usize) {
+        self.element_bytes = self.element_bytes.wrapping_add(bytes);
     }
 
     /// Whether to leave `buffer` unread. If so, it is prefetched.
@@ -203,6 +217,7 @@ impl Tracer {
                 next = backlog.as_mut().pop();
             }
         }
+        self.element_bytes = tracer.element_bytes;
     }
 
     /// Like [`Tracer::with`], and tells the visitor the names of fields.

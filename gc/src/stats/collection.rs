@@ -39,6 +39,8 @@ pub struct Collection {
     pub bytes_copied: usize,
     /// The bytes of the objects that it made old.
     pub bytes_promoted: usize,
+    /// Its part of [`Stats::bytes_rescanned`](crate::Stats::bytes_rescanned).
+    pub bytes_rescanned: usize,
     /// The objects whose destructors it ran.
     pub objects_dropped: usize,
     /// The bytes of the objects that it found alive, if it ended a marking of the whole heap.
@@ -58,6 +60,7 @@ impl fmt::Display for Collection {
         }
         f.write_str(if self.was_parallel { ", parallel" } else { "" })?;
         write!(f, ": copied {}, promoted {}", Bytes::from(self.bytes_copied), Bytes::from(self.bytes_promoted))?;
+        write!(f, ", rescanned {}", Bytes::from(self.bytes_rescanned))?;
         if let Some(live) = self.live_bytes {
             write!(f, ", live {}", Bytes::from(live))?;
         }

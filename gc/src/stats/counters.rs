@@ -38,6 +38,7 @@ impl Counters {
             was_parallel: summary.parallel_time.is_some(),
             bytes_copied: minor.survived.aged + minor.survived.promoted + cycle.bytes_moved,
             bytes_promoted: minor.survived.made_old(),
+            bytes_rescanned: minor.rescanned_bytes,
             objects_dropped: summary.dead,
             live_bytes: cycle.marked.map(|_| collector.sizer().accounting().found_alive().objects),
             used_bytes: collector.spaces().occupied_bytes(),
@@ -66,6 +67,7 @@ impl Counters {
         totals.longest_wait = totals.longest_wait.max(collection.wait);
         totals.bytes_copied += collection.bytes_copied as u64;
         totals.bytes_promoted += collection.bytes_promoted as u64;
+        totals.bytes_rescanned += collection.bytes_rescanned as u64;
         totals.objects_dropped += collection.objects_dropped as u64;
         let kind = &mut totals.kinds[collection.kind as usize];
         kind.by_cause[collection.cause as usize] += 1;

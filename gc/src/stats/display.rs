@@ -22,6 +22,7 @@ impl Stats {
             (self.bytes_allocated, "allocated"),
             (self.bytes_copied, "copied"),
             (self.bytes_promoted, "promoted"),
+            (self.bytes_rescanned, "rescanned in roots and old objects"),
             (self.live_bytes as u64, "live at the last major collection"),
             (self.mapped_bytes as u64, "mapped now"),
             (self.bytes_returned, "given back"),

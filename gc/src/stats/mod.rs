@@ -60,6 +60,9 @@ pub struct Stats {
     pub bytes_copied: u64,
     /// The bytes of objects that became old, by copying or in place.
     pub bytes_promoted: u64,
+    /// The bytes of roots and old objects that were scanned for pointers to young objects, because they may have
+    /// been written. The elements of their `Vec`s, maps and boxes count too, unless their type holds no pointers.
+    pub bytes_rescanned: u64,
     /// The bytes of free blocks given back to the system.
     pub bytes_returned: u64,
     /// The objects that collections looked into. Each element of a large array counts as one.

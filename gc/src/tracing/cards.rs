@@ -52,7 +52,7 @@ fn add_small(block: Block, card: Card, last: &mut Option<Object>, work: &mut Wor
     let before = live.last_before(block, card.start());
     if let Some(reaching_in) = before.filter(|&object| Some(object) != *last && object.end() > card.start()) {
         *last = Some(reaching_in);
-        work.objects.push(Grey::remembered(reaching_in))?;
+        work.cards.push(CardObjects::only(reaching_in))?;
     }
     let starting_here = live.objects_in(block, card.range()).inspect(|&object| *last = Some(object));
     work.cards.push(CardObjects::new(card, starting_here))

@@ -21,6 +21,15 @@ pub(super) trait Scanner: Visitor + Sized {
 
     fn findings(&mut self) -> &mut Findings;
 
+    /// Takes the bytes of a value or of some elements that were scanned, with what their containers hold.
+    /// It hears nothing of an object that is only a bitmap.
+    #[inline(always)]
+    fn count(&mut self, _bytes: usize) {}
+
+    /// Comes after each part of a large array that has a holder of its own.
+    #[inline(always)]
+    fn end_part(&mut self, _array: Object) {}
+
     /// Visits a pointer that a bitmap names. A pass may put that off, which it cannot do for `trace`.
     ///
     /// # Safety
@@ -64,7 +73,10 @@ pub(super) trait Scanner: Visitor + Sized {
         // SAFETY: the map is the value's own.
         unsafe {
             match info.pointers.bitmap() {
-                Some(bits) => self.scan_bitmap(value, bits),
+                Some(bits) => {
+                    self.scan_bitmap(value, bits);
+                    self.count(mapped_bytes(bits));
+                }
                 None => self.scan_traced(value, info, is_old),
             }
         }
@@ -91,10 +103,13 @@ pub(super) trait Scanner: Visitor + Sized {
     /// See the trait.
     #[inline(always)]
     unsafe fn scan_traced(&mut self, value: Address, info: &'static TypeInfo, is_old: bool) {
-        // SAFETY: the function is the value's own, and nothing else is using the value.
-        Tracer::with(self, covered(value..value + info.size(), is_old), |tracer| unsafe {
-            (info.trace)(value, tracer)
+        let mut element_bytes = 0;
+        Tracer::with(self, covered(value..value + info.size(), is_old), |tracer| {
+            // SAFETY: the function is the value's own, and nothing else is using the value.
+            unsafe { (info.trace)(value, tracer) };
+            element_bytes = tracer.element_bytes();
         });
+        self.count(info.size().wrapping_add(element_bytes));
     }
 
     /// # Safety
@@ -128,6 +143,7 @@ pub(super) trait Scanner: Visitor + Sized {
             self.findings().holder = slice.array.address();
             // SAFETY: only one slice of an array has its fixed part.
             unsafe { self.scan_value(slice.array.address(), info, true) };
+            self.end_part(slice.array);
         }
         let mut next = slice.array.address() + info.size() + slice.elements.start * elements.size;
         // A slice can wait from one pause to the next, while its array shrinks.
@@ -138,6 +154,7 @@ pub(super) trait Scanner: Visitor + Sized {
             self.findings().holder = next;
             // SAFETY: the run lies within both the slice and the array's length.
             unsafe { self.scan_elements(next, run, elements, true) };
+            self.end_part(slice.array);
             next = next + run * elements.size;
             left -= run;
         }
@@ -147,16 +164,25 @@ pub(super) trait Scanner: Visitor + Sized {
     /// See the trait. `first` starts `len` such elements.
     #[inline(always)]
     unsafe fn scan_elements(&mut self, first: Address, len: usize, elements: Elements, is_old: bool) {
+        let mut bytes = len * elements.size;
         // SAFETY: the map and the function are those of the elements.
         unsafe {
             match elements.pointers.bitmap() {
                 Some(bits) => (0..len).for_each(|index| self.scan_bitmap(first + index * elements.size, bits)),
                 None => Tracer::with(self, covered(first..first + len * elements.size, is_old), |tracer| {
                     (elements.trace)(first, len, tracer);
+                    bytes = tracer.element_bytes();
                 }),
             }
         }
+        self.count(bytes);
     }
+}
+
+/// The bytes of a value up to the last pointer in its bitmap.
+#[inline(always)]
+pub(super) fn mapped_bytes(bits: u64) -> usize {
+    (u64::BITS - bits.leading_zeros()) as usize * WORD
 }
 
 #[inline(always)]

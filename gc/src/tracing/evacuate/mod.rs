@@ -7,6 +7,7 @@
 //!
 //! [`copy`] deals with one object, [`schedule`] chooses what comes next, and [`pass`] is the whole.
 //! The [`entries`] of weak tables wait for their keys.
+//! [`rescan`] measures the work that goes to roots and to objects that were old already.
 //!
 //! `IN_CYCLE`, it also does its part of a major cycle that is under way: it shades the old objects
 //! that it comes across, and notes the pointers into the collection set.
@@ -14,6 +15,7 @@
 mod copy;
 mod entries;
 mod pass;
+mod rescan;
 mod schedule;
 
 pub(crate) use pass::{MinorPass, MinorRules};
@@ -33,6 +35,7 @@ use crate::{
     sizing::Survived,
     space::{Bump, CopySpace, OldAllocator},
 };
+use rescan::Rescanned;
 use std::ops::Range;
 
 /// One worker's state. The alignment keeps workers off each other's cache lines.
@@ -47,6 +50,9 @@ struct Evacuator<'a, 's, const IN_CYCLE: bool> {
     survivors: Bump,
     survived: Survived,
     scanned: usize,
+    rescanned: Rescanned,
+    /// The bytes that were scanned since [`Evacuator::begin_value`].
+    value_bytes: usize,
     /// Whether an object got [`KEPT`](crate::object::Flags::KEPT).
     any_kept: bool,
     shaded: Shaded,
@@ -82,6 +88,8 @@ impl<'a, 's, const IN_CYCLE: bool> Evacuator<'a, 's, IN_CYCLE> {
             survivors: Bump::default(),
             survived: Survived::default(),
             scanned: 0,
+            rescanned: Rescanned::default(),
+            value_bytes: 0,
             any_kept: false,
             shaded: Shaded::default(),
             is_marking,
@@ -242,6 +250,16 @@ impl<const IN_CYCLE: bool, const PARALLEL: bool> Scanner for Evacuating<'_, '_, 
     #[inline(always)]
     fn findings(&mut self) -> &mut Findings {
         &mut self.0.findings
+    }
+
+    #[inline(always)]
+    fn count(&mut self, bytes: usize) {
+        self.0.value_bytes = self.0.value_bytes.wrapping_add(bytes);
+    }
+
+    #[inline(always)]
+    fn end_part(&mut self, array: Object) {
+        self.0.end_array_part(array);
     }
 
     #[inline(always)]

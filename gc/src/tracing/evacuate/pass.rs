@@ -8,8 +8,7 @@ use crate::{
     sizing::Survived,
     space::CopySpace,
     tracing::{
-        Findings, MarkPass, WorkList, Workers, cards::SortedCards, references, scan::Scanner, work::RescanBlocks,
-        workers::Team,
+        Findings, MarkPass, WorkList, Workers, cards::SortedCards, references, work::RescanBlocks, workers::Team,
     },
 };
 use std::mem;
@@ -75,7 +74,7 @@ impl<'a, 's, const IN_CYCLE: bool> MinorPass<'a, 's, IN_CYCLE> {
             count += 1;
             leader.begin_holder(self.rules.promotes_all);
             leader.saw_young = false;
-            Evacuating::<IN_CYCLE, false>::of(leader).scan_root(root);
+            Evacuating::<IN_CYCLE, false>::of(leader).rescan_root(root);
             leader.saw_young
         });
         count
@@ -97,6 +96,8 @@ impl<'a, 's, const IN_CYCLE: bool> MinorPass<'a, 's, IN_CYCLE> {
             marking.add_shaded(&mut worker.shaded);
             outcome.findings.take_from(&mut worker.findings);
             outcome.survived += worker.survived;
+            outcome.rescanned_bytes += worker.rescanned.bytes;
+            outcome.unsplit_bytes += worker.rescanned.unsplit_bytes;
             outcome.any_kept |= worker.any_kept;
         }
         outcome
@@ -106,6 +107,8 @@ impl<'a, 's, const IN_CYCLE: bool> MinorPass<'a, 's, IN_CYCLE> {
 #[derive(Default)]
 pub(crate) struct MinorOutcome {
     pub(crate) survived: Survived,
+    pub(crate) rescanned_bytes: usize,
+    pub(crate) unsplit_bytes: usize,
     /// Whether any object outside an `InPlace` block stayed where it was.
     pub(crate) any_kept: bool,
     pub(crate) findings: Findings,

@@ -9,7 +9,7 @@ use super::{Evacuating, Evacuator};
 use crate::{
     config::tunables::{FAR_OBJECT_OFFSETS, NEAR_BYTES},
     memory::{Bitmap, Block, BlockKind},
-    object::{TypeInfo, Visitor},
+    object::{Scan, TypeInfo, Visitor},
     platform::WORD,
     tracing::{
         prefetch::prefetch_targets,
@@ -57,7 +57,7 @@ impl<const IN_CYCLE: bool> Worker for Evacuator<'_, '_, IN_CYCLE> {
                 } else if let Some(piece) = this.0.work.pop_piece() {
                     scanned += piece.cost();
                     this.scan_piece(piece);
-                } else if !this.0.work.unpack_card(&mut this.0.overflow) {
+                } else if !this.0.unpack_card() {
                     let Some(next) = waiting.pop() else { break };
                     scanned += this.resume(next);
                 }
@@ -117,7 +117,14 @@ impl<const IN_CYCLE: bool, const PARALLEL: bool> Evacuating<'_, '_, IN_CYCLE, PA
         self.0.is_promoting = grey.is_old();
         self.0.set_rescanned(grey.is_remembered().then(|| grey.object()));
         // SAFETY: this worker won the object, so no other scans it.
-        unsafe { self.scan_object(grey.object(), info, grey.is_old()) };
+        unsafe {
+            // The commonest objects are spared the test, and are counted as their cards are unpacked.
+            if matches!(info.scan, Scan::Traced | Scan::Sequence) && grey.is_remembered() {
+                self.rescan_object(grey.object(), info);
+            } else {
+                self.scan_object(grey.object(), info, grey.is_old());
+            }
+        }
     }
 
     /// # Safety
@@ -125,6 +132,7 @@ impl<const IN_CYCLE: bool, const PARALLEL: bool> Evacuating<'_, '_, IN_CYCLE, PA
     unsafe fn scan_piece(&mut self, piece: ArraySlice) {
         self.0.is_promoting = true;
         self.0.set_rescanned(Some(piece.array));
+        self.0.begin_value();
         // SAFETY: the piece was in this worker's list, so no other scans it.
         unsafe { self.scan_slice(piece) };
         // So that the copies lie in the order of the elements.

@@ -1,0 +1,79 @@
+//! Measuring what a minor collection scans in roots, and in objects that were old already.
+//!
+//! That work does not shrink with the nursery, so the sizer must know it apart from the survivors.
+
+use super::{Evacuating, Evacuator};
+use crate::{
+    config::tunables::UNSPLIT_BYTES,
+    memory::Block,
+    mutator::RootRef,
+    object::{Object, Scan, TypeInfo},
+    tracing::scan::{Scanner, mapped_bytes},
+};
+use std::mem;
+
+/// One worker's totals.
+#[derive(Default)]
+pub(super) struct Rescanned {
+    pub(super) bytes: usize,
+    /// The part of that in values of more than [`UNSPLIT_BYTES`].
+    pub(super) unsplit_bytes: usize,
+}
+
+impl<const IN_CYCLE: bool> Evacuator<'_, '_, IN_CYCLE> {
+    /// Comes before scanning a value whose bytes may count.
+    #[inline(always)]
+    pub(super) fn begin_value(&mut self) {
+        self.value_bytes = 0;
+    }
+
+    /// Counts the value that was just scanned.
+    #[inline(always)]
+    fn end_value(&mut self) {
+        let bytes = mem::take(&mut self.value_bytes);
+        self.rescanned.bytes += bytes;
+        if bytes > UNSPLIT_BYTES {
+            self.rescanned.unsplit_bytes += bytes;
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn end_array_part(&mut self, array: Object) {
+        // An array that this pass promotes is not old until the pass ends.
+        if Block::of(array).kind().is_old() {
+            self.end_value();
+        }
+    }
+
+    /// Lists the objects of the next dirty card, and says whether there was one.
+    #[inline]
+    pub(super) fn unpack_card(&mut self) -> bool {
+        self.work.unpack_card(&mut self.overflow, |object| {
+            let info = object.info();
+            if info.scan == Scan::Bitmap {
+                self.rescanned.bytes += mapped_bytes(info.pointers.bits());
+            }
+        })
+    }
+}
+
+impl<const IN_CYCLE: bool, const PARALLEL: bool> Evacuating<'_, '_, IN_CYCLE, PARALLEL> {
+    #[inline(always)]
+    pub(super) fn rescan_root(&mut self, root: &RootRef) {
+        self.0.begin_value();
+        self.scan_root(root);
+        self.0.end_value();
+    }
+
+    /// Scans an object from a dirty card.
+    ///
+    /// # Safety
+    /// As for [`Scanner::scan_object`].
+    #[inline(never)]
+    pub(super) unsafe fn rescan_object(&mut self, object: Object, info: &'static TypeInfo) {
+        self.0.begin_value();
+        // SAFETY: this worker took the object from its list, so no other scans it.
+        unsafe { self.scan_object(object, info, true) };
+        self.0.end_value();
+    }
+}

@@ -1,0 +1,82 @@
+//! What the statistics count as rescanned.
+
+use std::collections::{BTreeMap, HashMap, VecDeque};
+use tenure::{Gc, GcCell, GcRefCell, Mutator};
+use tenure_tests::exact_heap;
+
+const LEN: usize = 10_000;
+const WORD: usize = size_of::<usize>();
+
+/// The bytes that a minor collection rescans now.
+pub(super) fn rescanned(mc: &mut Mutator) -> usize {
+    let before = mc.stats().bytes_rescanned;
+    mc.collect_minor();
+    (mc.stats().bytes_rescanned - before) as usize
+}
+
+/// Checks the cost of a write to a root, and to an old object, that holds `$table`.
+macro_rules! assert_costs {
+    ($bytes:expr, |$item:ident| $table:expr) => {
+        for options in ["workers=1", "workers=3, force-parallel"] {
+            exact_heap(options).enter(|mc| {
+                let ($item, expected) = (mc.alloc(0u64), $bytes..$bytes + 256);
+                let (mut root, object) = (mc.root($table), mc.root(mc.alloc(GcRefCell::new($table))));
+                mc.collect();
+                assert_eq!(rescanned(mc), 0);
+                root.get_mut(mc);
+                let in_root = rescanned(mc);
+                drop(object.get(mc).borrow_mut());
+                let in_object = rescanned(mc);
+                assert!(expected.contains(&in_root) && expected.contains(&in_object), "{in_root} and {in_object}");
+            });
+        }
+    };
+}
+
+#[test]
+fn each_element_of_a_written_container_counts_once() {
+    assert_costs!(LEN * WORD, |item| vec![item; LEN]);
+    assert_costs!(LEN * WORD, |item| vec![item; LEN].into_boxed_slice());
+    assert_costs!(LEN * WORD, |item| VecDeque::from(vec![item; LEN]));
+    assert_costs!(LEN * WORD, |item| HashMap::<_, _>::from_iter((0..LEN).map(|key| (key, item))));
+    assert_costs!(LEN * WORD, |item| BTreeMap::from_iter((0..LEN).map(|key| (key, item))));
+    assert_costs!(LEN * 2 * WORD, |item| vec![Box::new(item); LEN]);
+    assert_costs!(LEN * 5 * WORD, |item| vec![vec![item; 2]; LEN]);
+}
+
+#[test]
+fn buffers_without_pointers_count_nothing() {
+    assert_costs!(WORD, |item| (item, vec![0u64; LEN], "text".repeat(LEN)));
+}
+
+#[test]
+fn a_chain_too_deep_for_the_stack_counts_in_full() {
+    #[derive(tenure::Trace)]
+    struct Chain<'gc>(Gc<'gc, u64>, Option<Box<Chain<'gc>>>);
+    assert_costs!(1000 * 2 * WORD, |item| (0..1000).fold(Chain(item, None), |rest, _| Chain(item, Some(rest.into()))));
+}
+
+#[test]
+fn a_large_array_counts_only_its_dirty_cards() {
+    exact_heap("").enter(|mc| {
+        let array = mc.root(mc.alloc_slice(vec![GcCell::new(None::<Gc<u64>>); LEN]));
+        assert!(rescanned(mc) < 256, "promoting is not rescanning");
+        mc.collect();
+        [1000, 2000, 3000].into_iter().for_each(|index| array.get(mc)[index].set(None));
+        assert_eq!(rescanned(mc), 3 * 256);
+    });
+}
+
+#[test]
+fn each_pause_reports_its_part() {
+    exact_heap("").enter(|mc| {
+        let (sender, pauses) = std::sync::mpsc::channel();
+        mc.on_collection(move |collection| sender.send(collection.bytes_rescanned).unwrap());
+        let cell = mc.root(mc.alloc(GcCell::new(None::<Gc<u64>>)));
+        mc.collect();
+        cell.get(mc).set(None);
+        assert_eq!(rescanned(mc), WORD);
+        assert_eq!(pauses.try_iter().last(), Some(WORD));
+        assert!(mc.stats().to_string().contains(" B rescanned"));
+    });
+}
