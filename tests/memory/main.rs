@@ -13,6 +13,8 @@ mod following;
 mod growth;
 mod identity;
 mod limits;
+mod neighbours;
+mod off_heap_entries;
 mod owned;
 mod pinning;
 // The sanitizer's own memory would swamp what these measure.

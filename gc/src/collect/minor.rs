@@ -52,7 +52,7 @@ fn empty_nursery<const IN_CYCLE: bool>(
     // Drain the remembered set before the roots: what it reaches is promoted at once, so most
     // cards come out clean.
     // SAFETY: the pass is new, so it has promoted nothing.
-    unsafe { pass.add_cards(heap, &cards) };
+    unsafe { pass.add_cards(heap, &cards, &remembered.off_heap().lock().unwritten) };
     tracked.pins.flag_young();
     tracked.pins.young().for_each(|object| pass.promote(object));
     pass.drain(workers);

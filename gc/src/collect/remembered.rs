@@ -1,8 +1,8 @@
 //! The remembered set: the old objects that may point to young ones, or into the collection set.
 
 use crate::{
-    memory::{Block, Card},
-    mutator::{OffHeapSet, World},
+    memory::{Bitmap, Block, Card, HeapId},
+    mutator::{OffHeapSet, UnwrittenSet, World},
     platform::{
         Address,
         fallible::{Refused, TryPush},
@@ -51,15 +51,15 @@ impl RememberedSet {
     /// Arms the barrier for what a pass found. The blocks that it promoted are old by now.
     pub(super) fn record(&mut self, findings: Findings) {
         self.has_overflowed |= findings.has_lost_dirty;
-        findings.dirty.into_iter().for_each(|holder| self.dirty(holder));
-        if !findings.off_heap.is_empty() {
-            let off_heap = self.off_heap();
-            let mut off_heap = off_heap.lock();
-            // Without its entry, nothing would notice a write to a cell, so its owner is always scanned.
-            for entry in findings.off_heap {
-                if off_heap.insert(entry).is_err() {
-                    self.dirty(entry.owner);
-                }
+        let off_heap = self.off_heap();
+        let mut off_heap = off_heap.lock();
+        off_heap.count_needed(findings.off_heap_needed);
+        findings.costly.into_iter().for_each(|(payload, bytes)| off_heap.unwritten.insert(payload, bytes));
+        findings.dirty.into_iter().for_each(|holder| self.dirty(holder, &mut off_heap.unwritten));
+        for entry in findings.off_heap {
+            if off_heap.insert(entry).is_err() {
+                // Without its entry, nothing would notice a write to a cell, so its owner is always scanned.
+                self.dirty(entry.owner, &mut off_heap.unwritten);
             }
         }
         if findings.has_lost_referrers {
@@ -73,7 +73,19 @@ impl RememberedSet {
         }
     }
 
-    fn dirty(&mut self, holder: Address) {
+    /// Drops the entries of the objects that a marking, which is complete, did not reach.
+    pub(super) fn follow_marking(&mut self, heap: HeapId) {
+        // An owner is the start of a small object, or any address in a large one.
+        self.off_heap.lock().end_marking(|owner| {
+            Block::find(owner, heap).is_some_and(|block| match block.large_object() {
+                Some(large) => Bitmap::Marks.contains(large),
+                None => Bitmap::Marks.has_object_at(block, owner),
+            })
+        });
+    }
+
+    fn dirty(&mut self, holder: Address, unwritten: &mut UnwrittenSet) {
+        unwritten.remove_at(holder);
         let card = Card::find(holder).filter(|card| card.make_dirty());
         self.has_overflowed = self.has_overflowed || self.cards.try_extend(card).is_err();
     }

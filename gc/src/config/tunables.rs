@@ -219,6 +219,16 @@ pub(crate) const BATCH_BLOCKS: usize = 8;
 /// A large array is scanned in slices of this size, which other workers can take.
 pub(crate) const SLICE_BYTES: usize = 2 << 10;
 
+/// An old value that takes more scanning than this is no longer rescanned for a write to its neighbour on a
+/// card. Less rescans less, and sends more of the neighbours' writes down the barrier's slow path.
+pub(crate) const COSTLY_RESCAN_BYTES: usize = 4 << 10;
+
+/// The slots that a thread first has for such neighbours. They double while they collide.
+pub(crate) const MIN_REPEAT_SLOTS: usize = 64;
+
+/// The most slots that it has for them. Each takes two words, until the next collection.
+pub(crate) const MAX_REPEAT_SLOTS: usize = 1 << 16;
+
 /// A value that takes more scanning than this counts as a fixed cost of the pauses that rescan it. Less
 /// would excuse pauses that a smaller nursery could shorten.
 pub(crate) const UNSPLIT_BYTES: usize = 64 << 10;

@@ -44,6 +44,12 @@ impl Bitmap {
         word.load(Relaxed) & bit != 0
     }
 
+    /// Whether a payload starts at `address`, which is in `block`.
+    #[inline]
+    pub(crate) fn has_object_at(self, block: Block, address: Address) -> bool {
+        block.region().bitmaps[self as usize].at(address).load(Relaxed) >> bit_index(address) & 1 != 0
+    }
+
     /// Prefetches the bits for `address`, which is in `block`.
     #[inline]
     pub(crate) fn prefetch(self, block: Block, address: Address) {

@@ -21,6 +21,6 @@ pub(crate) mod warm;
 
 pub(crate) use bitmap::Bitmap;
 pub(crate) use block::{BLOCK_BYTES, Block, BlockKind, HeapId};
-pub(crate) use card::{CARD_BYTES, Card};
+pub(crate) use card::{CARD_BYTES, Card, CardMap, Words};
 pub(crate) use extent::Extent;
 pub(crate) use store::{Allowance, BlockStore};

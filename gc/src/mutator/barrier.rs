@@ -4,13 +4,20 @@
 //! the card the first time. Only cards are logged, never the cell: by the next collection its enum
 //! variant, buffer or stack frame may be gone.
 //!
+//! A card stays armed after that only if it has an entry for a costly value that the write has not
+//! touched: an [unwritten](super::unwritten) object, or an [off-heap](super::off_heap) cell's owner.
+//! Further writes there are [repeats](super::repeats).
+//!
 //! # Writes from outside the heap
 //!
 //! A `GcMutex` can be written by a thread that is in no heap, or in another one. Such a thread has
 //! no `Gc` of this heap to store, as nothing that can hold one is `Send`. So the barrier acts only
 //! on cards that belong to the heap that its thread is in, and leaves all others armed.
 
-use super::Context;
+use super::{
+    Context,
+    repeats::{Repeats, Write},
+};
 use crate::{
     memory::{Block, CARD_BYTES, Card},
     platform::{
@@ -67,19 +74,29 @@ pub(super) fn offer_to_other_copies() {
 /// Records a write for the heap that this thread has entered through this [copy](crate::platform::copies) of the crate.
 #[inline(always)]
 fn record_here(address: Address) {
-    let Some(card) = Card::find(address) else { return };
-    Context::with_current(|context| {
-        dirty(context, address);
-        if card.is_armed_off_heap() {
-            dirty_owners(context, card);
-        }
+    Context::with_current(|context| match context.dirty_cards.repeats.count(address) {
+        Write::Repeated => {}
+        write => record_new(context, address, write),
     });
 }
 
 #[inline(never)]
-fn dirty_owners(context: &Context, card: Card) {
-    let owners = context.off_heap.lock().remove(card);
-    owners.for_each(|owner| dirty(context, owner));
+fn record_new(context: &Context, address: Address, write: Write) {
+    let Some(card) = Card::find(address) else { return };
+    dirty(context, address);
+    if card.has_entry() {
+        record_in_entries(context, card, address, write);
+    }
+}
+
+#[inline(never)]
+fn record_in_entries(context: &Context, card: Card, address: Address, write: Write) {
+    let written = (write == Write::New).then_some(address);
+    let spared_bytes = context.off_heap.lock().note_write(card, written, |owner| dirty(context, owner));
+    if card.has_entry() {
+        // A repeated write costs about as much as scanning a word, so a rescan that follows so many adds an eighth.
+        context.dirty_cards.repeats.insert(address, spared_bytes.unwrap_or(usize::MAX));
+    }
 }
 
 #[inline(always)]
@@ -100,11 +117,13 @@ pub(crate) struct CardLog {
     cards: RefCell<Vec<Card>>,
     /// Whether there was no memory to log some.
     has_overflowed: Cell<bool>,
+    repeats: Repeats,
 }
 
 impl CardLog {
     /// Empties the log into `all`. An error means that cards are missing from that.
     pub(crate) fn drain_into(&self, all: &mut Vec<Card>) -> Result<(), Refused> {
+        self.repeats.clear();
         let (cards, has_overflowed) = (self.cards.take(), self.has_overflowed.take());
         if all.is_empty() {
             *all = cards

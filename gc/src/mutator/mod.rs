@@ -11,10 +11,12 @@ mod destructor_log;
 mod events;
 pub(crate) mod growth;
 mod off_heap;
+mod repeats;
 mod roots;
 pub(crate) mod safepoint;
 mod stated_size;
 mod tlab;
+mod unwritten;
 mod world;
 
 pub(crate) use attachment::Attachment;
@@ -25,4 +27,5 @@ pub(crate) use events::note_unmeasured;
 pub(crate) use events::{EventListener, Events};
 pub(crate) use off_heap::{OffHeapEntry, OffHeapSet};
 pub(crate) use roots::{RootRef, RootTable, Slot};
+pub(crate) use unwritten::UnwrittenSet;
 pub(crate) use world::World;

@@ -3,7 +3,7 @@
 use super::work::{ArraySlice, CardObjects, Grey, RescanBlocks, WorkList};
 use crate::{
     config::tunables::PREFETCH_DISTANCE,
-    memory::{Bitmap, Block, Card, HeapId},
+    memory::{Bitmap, Block, Card, HeapId, Words},
     object::Object,
     platform::{Address, WORD, fallible::Refused},
 };
@@ -22,10 +22,17 @@ impl SortedCards {
         self.0.len()
     }
 
-    /// Adds what lies on those that are still in old blocks to `work`, and passes each to `note`.
+    /// Adds what lies on those that are still in old blocks to `work`, and passes each to `note`. That
+    /// returns the words in which a small object is to be left out.
     ///
     /// An object that spans some is met on each in a row, and is added once.
-    pub(super) fn add_to(&self, heap: HeapId, work: &mut WorkList, overflow: &mut RescanBlocks, note: impl Fn(Card)) {
+    pub(super) fn add_to(
+        &self,
+        heap: HeapId,
+        work: &mut WorkList,
+        overflow: &mut RescanBlocks,
+        note: impl Fn(Card) -> Words,
+    ) {
         let mut last = None;
         for (index, &card) in self.0.iter().enumerate() {
             if let Some(later) = self.0.get(index + PREFETCH_DISTANCE)
@@ -35,26 +42,36 @@ impl SortedCards {
                 Bitmap::Starts.prefetch(block, later.start());
             }
             let Some(block) = Block::find(card.start(), heap).filter(|block| block.kind().is_old()) else { continue };
-            note(card);
+            let skipped = note(card);
             match block.large_object() {
                 Some(large) if Bitmap::Starts.contains(large) => {
                     add_large(large, card, &mut last, work).unwrap_or_else(|_| overflow.add(Block::of(large)));
                 }
                 Some(_dead) => {}
-                None => add_small(block, card, &mut last, work).unwrap_or_else(|_| overflow.add(block)),
+                None => add_small(block, card, skipped, &mut last, work).unwrap_or_else(|_| overflow.add(block)),
             }
         }
     }
 }
 
-fn add_small(block: Block, card: Card, last: &mut Option<Object>, work: &mut WorkList) -> Result<(), Refused> {
+fn add_small(
+    block: Block,
+    card: Card,
+    skipped: Words,
+    last: &mut Option<Object>,
+    work: &mut WorkList,
+) -> Result<(), Refused> {
     let live = Bitmap::of_live(block);
+    let is_wanted =
+        |object: &Object| skipped.is_empty() || !skipped.contains(card.words_in(object.address()..object.end()));
     let before = live.last_before(block, card.start());
-    if let Some(reaching_in) = before.filter(|&object| Some(object) != *last && object.end() > card.start()) {
+    if let Some(reaching_in) =
+        before.filter(|&object| Some(object) != *last && object.end() > card.start()).filter(is_wanted)
+    {
         *last = Some(reaching_in);
         work.cards.push(CardObjects::only(reaching_in))?;
     }
-    let starting_here = live.objects_in(block, card.range()).inspect(|&object| *last = Some(object));
+    let starting_here = live.objects_in(block, card.range()).filter(is_wanted).inspect(|&object| *last = Some(object));
     work.cards.push(CardObjects::new(card, starting_here))
 }
 

@@ -16,6 +16,12 @@ pub(crate) struct Findings {
     /// Holders that the next minor collection must scan again.
     pub(crate) dirty: Vec<Address>,
     pub(crate) off_heap: Vec<OffHeapEntry>,
+    /// How many such entries were only counted.
+    pub(crate) off_heap_needed: usize,
+    /// The holder and the card number of the last of those.
+    last_counted: (Address, usize),
+    /// The payloads of small objects that were costly to rescan, with the bytes that each took. Any may be left out.
+    pub(crate) costly: Vec<(Range<Address>, usize)>,
     /// Holders that point into the collection set, each with the index of the batch.
     pub(crate) referrers: Vec<(u8, Address)>,
     /// Whether there was no memory for some of `dirty`. Every old object must then be scanned again.
@@ -41,6 +47,8 @@ impl Findings {
         self.has_lost_dirty |= other.has_lost_dirty | merge(&mut self.dirty, &mut other.dirty);
         // Scanning every old object again makes the missing entries too.
         self.has_lost_dirty |= merge(&mut self.off_heap, &mut other.off_heap);
+        self.off_heap_needed += other.off_heap_needed;
+        merge(&mut self.costly, &mut other.costly);
         self.has_lost_referrers |= other.has_lost_referrers | merge(&mut self.referrers, &mut other.referrers);
     }
 
@@ -61,18 +69,47 @@ impl Findings {
         }
     }
 
+    #[inline]
     pub(super) fn note_off_heap(&mut self, cell: Range<Address>) {
-        for start in (cell.start.align_down(CARD_BYTES).0..cell.end.0).step_by(CARD_BYTES) {
-            if self.off_heap.last().is_some_and(|last| last.card.start().0 == start && last.owner == self.holder) {
-                continue;
+        // Most cells follow another in the same buffer.
+        match self.off_heap.last_mut().filter(|last| last.owner == self.holder) {
+            Some(last) if last.card.start() <= cell.start && cell.end <= last.card.range().end => {
+                last.words = last.words.with(last.card.words_in(cell));
             }
+            _ => self.add_off_heap(cell),
+        }
+    }
+
+    #[inline(never)]
+    fn add_off_heap(&mut self, cell: Range<Address>) {
+        let owner = self.holder;
+        for start in (cell.start.align_down(CARD_BYTES).0..cell.end.0).step_by(CARD_BYTES) {
             let card = if self.was_refused_entry { None } else { Card::find_or_create(Address(start)) };
-            if card.is_none_or(|card| self.off_heap.try_push(OffHeapEntry { card, owner: self.holder }).is_err()) {
+            let entry = card.map(|card| OffHeapEntry { card, owner, words: card.words_in(cell.clone()), cost: 0 });
+            if let Some((entry, last)) = entry.zip(self.off_heap.last_mut())
+                && (last.card, last.owner) == (entry.card, owner)
+            {
+                last.words = last.words.with(entry.words);
+            } else if entry.is_none_or(|entry| self.off_heap.try_push(entry).is_err()) {
                 // Nothing would notice a write to this cell, so its owner is always scanned.
                 self.was_refused_entry = true;
                 return self.keep_holder_dirty();
             }
         }
+    }
+
+    /// Counts the entries that [`Findings::note_off_heap`] would make.
+    #[inline]
+    pub(super) fn count_off_heap(&mut self, cell: Range<Address>) {
+        let (first, last) = (cell.start.0 / CARD_BYTES, (cell.end.0 - 1) / CARD_BYTES);
+        let is_new = mem::replace(&mut self.last_counted, (self.holder, last)) != (self.holder, first);
+        self.off_heap_needed += usize::from(is_new) + (last - first);
+    }
+
+    /// Notes that the holder, which was just scanned, took `bytes`, so that only its own cells' writes dirty it.
+    pub(super) fn note_costly_owner(&mut self, bytes: usize) {
+        let its_own = self.off_heap.iter_mut().rev().take_while(|entry| entry.owner == self.holder);
+        its_own.for_each(|entry| entry.cost = bytes.try_into().unwrap_or(u32::MAX));
     }
 }
 

@@ -8,7 +8,7 @@ use super::{
     workers::{Hire, Team, Worker},
 };
 use crate::{
-    memory::{Bitmap, Block, BlockKind},
+    memory::{Bitmap, Block, BlockKind, Words},
     mutator::World,
     object::{Flags, Object, Visitor},
     platform::Address,
@@ -76,7 +76,7 @@ pub(crate) unsafe fn relocate(
             unsafe { movers.leader.empty(block, &mut list) };
             Bitmap::Starts.objects(block).for_each(&mut list);
         }
-        cards.add_to(heap, work, overflow, drop);
+        cards.add_to(heap, work, overflow, |_| Words::default());
     } else {
         // SAFETY: each block is closed, and goes to one worker.
         workers.for_each(world, &mut movers, blocks, count, |mover, block| unsafe { mover.empty(block, drop) });

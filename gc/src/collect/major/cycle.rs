@@ -202,8 +202,8 @@ impl MajorCycle {
     /// Returns the number of roots.
     fn start(&mut self, world: &World<'_>, parts: &mut Parts, is_in_slices: bool) -> usize {
         self.phase = Phase::Marking;
-        parts.remembered.off_heap().lock().start_refresh();
-        self.marking.start(world, parts.tracked.pins.old(), is_in_slices)
+        let is_refresh = parts.remembered.off_heap().lock().start_marking();
+        self.marking.start(world, parts.tracked.pins.old(), is_in_slices, is_refresh)
     }
 
     /// Returns whether it ran out of work.
@@ -234,7 +234,7 @@ impl MajorCycle {
             verify::check_marks(world);
         }
         parts.remembered.record(findings);
-        parts.remembered.off_heap().lock().end_refresh();
+        parts.remembered.follow_marking(parts.spaces.store.heap());
         parts.tracked.follow_marking();
         world.shrink_root_tables();
         // SAFETY: the marking started from all roots and pins, and is complete: see the module's comment.

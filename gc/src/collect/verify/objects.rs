@@ -3,7 +3,7 @@
 use super::Fault;
 use crate::{
     collect::Parts,
-    memory::{Bitmap, Block, BlockKind, CARD_BYTES, Card},
+    memory::{Bitmap, Block, BlockKind, CARD_BYTES, Card, Words},
     mutator::{RootRef, World},
     object::{Flags, MAX_SMALL_BYTES, Object, PointerMap, State, Tracer, Visitor},
     platform::{Address, WORD, copies::registry},
@@ -112,7 +112,7 @@ impl Check<'_> {
             let (has_young, cells) = self.value(part.clone(), map, trace)?;
             // Any other object is scanned again as a whole, so any of its cards will do.
             let cards = if is_long { part } else { start..object.end() };
-            if is_old && !map.is_none() { self.barrier(cards, has_young, &cells) } else { Ok(()) }
+            if is_old && !map.is_none() { self.barrier(cards, is_long, has_young, &cells) } else { Ok(()) }
         };
         // SAFETY: the world is stopped, and the descriptor is the object's own.
         let mut result =
@@ -186,14 +186,24 @@ impl Check<'_> {
     }
 
     /// Checks that the next minor collection will scan `part` of an old object if it needs to.
-    fn barrier(&self, part: Range<Address>, has_young: bool, outside_cells: &[Range<Address>]) -> Result<(), Fault> {
+    /// It is the whole object unless that `is_long`.
+    fn barrier(
+        &self,
+        part: Range<Address>,
+        is_long: bool,
+        has_young: bool,
+        outside_cells: &[Range<Address>],
+    ) -> Result<(), Fault> {
         let Some(logged) = &self.logged else { return Ok(()) };
+        let off_heap = self.parts.remembered.off_heap();
+        let off_heap = off_heap.lock();
         let mut is_dirty = false;
         for card in cards(&part) {
             if !card.is_clean() && !logged.contains(&card) {
                 return Err("has a dirty card that is not logged".into());
             }
-            is_dirty |= !card.is_clean();
+            is_dirty |=
+                !card.is_clean() && (is_long || !off_heap.unwritten.words(card).contains(card.words_in(part.clone())));
         }
         if is_dirty {
             return Ok(());
@@ -201,12 +211,16 @@ impl Check<'_> {
         if has_young {
             return Err("points to a young object, but is not remembered".into());
         }
-        let off_heap = self.parts.remembered.off_heap();
-        let off_heap = off_heap.lock();
-        let owners = part.start.align_down(CARD_BYTES)..part.end;
-        let is_remembered =
-            |card: Card| card.is_armed_off_heap() && off_heap.owners(card).any(|owner| owners.contains(&owner));
-        if outside_cells.iter().all(|cell| Card::find(cell.start).is_some() && cards(cell).all(is_remembered)) {
+        let owners = if is_long { part.start.align_down(CARD_BYTES)..part.end } else { part.start..part.start + 1 };
+        let is_remembered = |card: Card, cell: &Range<Address>| {
+            let its_own = off_heap.owners(card).filter(|(owner, _)| owners.contains(owner));
+            let words = its_own.fold(Words::default(), |all, (_, words)| all.with(words));
+            card.has_entry() && words.contains(card.words_in(cell.clone()))
+        };
+        if outside_cells
+            .iter()
+            .all(|cell| Card::find(cell.start).is_some() && cards(cell).all(|card| is_remembered(card, cell)))
+        {
             Ok(())
         } else {
             Err("owns a cell outside the heap that is not remembered".into())

@@ -2,8 +2,8 @@
 
 use super::{Evacuating, Evacuator};
 use crate::{
-    memory::{Card, HeapId},
-    mutator::World,
+    memory::HeapId,
+    mutator::{UnwrittenSet, World},
     object::{Object, Visitor},
     sizing::Survived,
     space::CopySpace,
@@ -47,13 +47,16 @@ impl<'a, 's, const IN_CYCLE: bool> MinorPass<'a, 's, IN_CYCLE> {
         Self { world, team: Team::new(leader), rules }
     }
 
-    /// Cleans `cards`, and lists what lies on them.
+    /// Cleans `cards`, and lists what lies on them and is not `unwritten`.
     ///
     /// # Safety
     /// It is called once, before anything is promoted, so that no object that a worker copies is listed twice.
-    pub(crate) unsafe fn add_cards(&mut self, heap: HeapId, cards: &SortedCards) {
+    pub(crate) unsafe fn add_cards(&mut self, heap: HeapId, cards: &SortedCards, unwritten: &UnwrittenSet) {
         let Evacuator { work, overflow, .. } = &mut self.team.leader;
-        cards.add_to(heap, work, overflow, Card::make_clean);
+        cards.add_to(heap, work, overflow, |card| {
+            card.make_clean();
+            unwritten.words(card)
+        });
     }
 
     /// Promotes an object that the collector itself keeps.

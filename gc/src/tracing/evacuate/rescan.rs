@@ -1,13 +1,15 @@
 //! Measuring what a minor collection scans in roots, and in objects that were old already.
 //!
 //! That work does not shrink with the nursery, so the sizer must know it apart from the survivors.
+//! A value that proves costly is noted, so that its neighbours' writes do not have it scanned again.
 
 use super::{Evacuating, Evacuator};
 use crate::{
-    config::tunables::UNSPLIT_BYTES,
+    config::tunables::{COSTLY_RESCAN_BYTES, UNSPLIT_BYTES},
     memory::Block,
     mutator::RootRef,
     object::{Object, Scan, TypeInfo},
+    platform::fallible::TryPush,
     tracing::scan::{Scanner, mapped_bytes},
 };
 use std::mem;
@@ -27,21 +29,25 @@ impl<const IN_CYCLE: bool> Evacuator<'_, '_, IN_CYCLE> {
         self.value_bytes = 0;
     }
 
-    /// Counts the value that was just scanned.
+    /// Counts the value that was just scanned, and returns its bytes.
     #[inline(always)]
-    fn end_value(&mut self) {
+    fn end_value(&mut self) -> usize {
         let bytes = mem::take(&mut self.value_bytes);
         self.rescanned.bytes += bytes;
         if bytes > UNSPLIT_BYTES {
             self.rescanned.unsplit_bytes += bytes;
         }
+        bytes
     }
 
     #[inline(always)]
     pub(super) fn end_array_part(&mut self, array: Object) {
         // An array that this pass promotes is not old until the pass ends.
         if Block::of(array).kind().is_old() {
-            self.end_value();
+            let bytes = self.end_value();
+            if bytes > COSTLY_RESCAN_BYTES {
+                self.findings.note_costly_owner(bytes);
+            }
         }
     }
 
@@ -74,6 +80,13 @@ impl<const IN_CYCLE: bool, const PARALLEL: bool> Evacuating<'_, '_, IN_CYCLE, PA
         self.0.begin_value();
         // SAFETY: this worker took the object from its list, so no other scans it.
         unsafe { self.scan_object(object, info, true) };
-        self.0.end_value();
+        let bytes = self.0.end_value();
+        if bytes > COSTLY_RESCAN_BYTES {
+            self.0.findings.note_costly_owner(bytes);
+            // A large object shares no card.
+            if Block::of(object).large_object().is_none() {
+                _ = self.0.findings.costly.try_push((object.address()..object.end(), bytes));
+            }
+        }
     }
 }

@@ -40,6 +40,8 @@ struct Marker {
     weak_tables: Vec<Object>,
     scanned: usize,
     is_in_slices: bool,
+    /// Whether it makes the entries for cells outside the heap again, or only counts them.
+    is_refresh: bool,
 }
 
 /// Runs `$body` with the [`Marking`] that suits `$marker`.
@@ -99,7 +101,7 @@ impl Marker {
 
 impl Hire for Marker {
     fn hire(&self) -> Self {
-        Self { is_in_slices: self.is_in_slices, ..Self::default() }
+        Self { is_in_slices: self.is_in_slices, is_refresh: self.is_refresh, ..Self::default() }
     }
 }
 
@@ -293,7 +295,7 @@ unsafe impl<const IN_SLICES: bool, const PARALLEL: bool> Visitor for Marking<IN_
     }
 
     fn visit_outside_cell(&mut self, cell: Range<Address>) {
-        self.0.findings.note_off_heap(cell);
+        if self.0.is_refresh { self.0.findings.note_off_heap(cell) } else { self.0.findings.count_off_heap(cell) }
     }
 
     fn visit_weak(&mut self, cell: WeakRef<'_>) {

@@ -30,14 +30,16 @@ impl MarkPass {
 
     /// Marks what the roots and `pinned` point to, and returns the number of roots. Unless
     /// `is_in_slices`, no object is young, and the marking is [completed](Self::complete) in this pause.
+    /// If `is_refresh`, it finds the entries for the cells outside the heap.
     pub(crate) fn start(
         &mut self,
         world: &World<'_>,
         pinned: impl Iterator<Item = Object>,
         is_in_slices: bool,
+        is_refresh: bool,
     ) -> usize {
         let (leader, mut roots) = (&mut self.team.leader, 0);
-        leader.is_in_slices = is_in_slices;
+        (leader.is_in_slices, leader.is_refresh) = (is_in_slices, is_refresh);
         with_marking!(leader, false, |marking| {
             world.scan_all_roots(|root| {
                 roots += 1;
