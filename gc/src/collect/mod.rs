@@ -273,6 +273,11 @@ impl Collector {
         &self.parts.spaces
     }
 
+    #[cfg(feature = "profile")]
+    pub(crate) fn blame(&self) -> &crate::tracing::blame::Blame {
+        &self.parts.remembered.blame
+    }
+
     pub(crate) fn scanned_by_worker(&mut self) -> Vec<u64> {
         self.parts.workers.scanned()
     }

@@ -22,6 +22,9 @@ pub(super) struct RememberedSet {
     off_heap: Arc<Mutex<OffHeapSet>>,
     /// For each batch of the collection set, the cards that point into it, unless some were lost.
     referrers: Vec<Option<Vec<Card>>>,
+    /// What all minor collections have rescanned.
+    #[cfg(feature = "profile")]
+    pub(super) blame: crate::tracing::blame::Blame,
 }
 
 /// What a minor collection must scan.
@@ -51,6 +54,8 @@ impl RememberedSet {
     /// Arms the barrier for what a pass found. The blocks that it promoted are old by now.
     pub(super) fn record(&mut self, findings: Findings) {
         self.has_overflowed |= findings.has_lost_dirty;
+        #[cfg(feature = "profile")]
+        self.blame.take_from(&mut { findings.blame });
         let off_heap = self.off_heap();
         let mut off_heap = off_heap.lock();
         off_heap.count_needed(findings.off_heap_needed);

@@ -10,6 +10,7 @@
 //! | What kinds of thing hold it? | [`Graph::retainers`] |
 //! | How much would letting go of this free? | [`Node::retained_bytes`] |
 //! | Why is this alive? | [`Node::path`] |
+//! | Why are minor collections slow? | [`Rescans`] |
 //! | Can I browse it? | [`Mutator::write_snapshot`](crate::Mutator::write_snapshot), [`Graph::write_dot`] |
 //! | Something else | [`Graph::walk`] |
 //!
@@ -44,6 +45,7 @@ mod names;
 mod node;
 mod output;
 mod path;
+mod rescans;
 mod retainers;
 mod snapshot;
 mod tally;
@@ -54,6 +56,7 @@ pub use census::Census;
 pub use graph::{FindError, Graph};
 pub use node::{Edge, Generation, Node};
 pub use path::Path;
+pub use rescans::{Rescan, Rescans};
 pub use retainers::{RetainerSet, Retainers};
 pub use tally::Tally;
 pub use timeline::Timeline;

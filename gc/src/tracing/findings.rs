@@ -22,6 +22,8 @@ pub(crate) struct Findings {
     last_counted: (Address, usize),
     /// The payloads of small objects that were costly to rescan, with the bytes that each took. Any may be left out.
     pub(crate) costly: Vec<(Range<Address>, usize)>,
+    #[cfg(feature = "profile")]
+    pub(crate) blame: super::blame::Blame,
     /// Holders that point into the collection set, each with the index of the batch.
     pub(crate) referrers: Vec<(u8, Address)>,
     /// Whether there was no memory for some of `dirty`. Every old object must then be scanned again.
@@ -49,6 +51,8 @@ impl Findings {
         self.has_lost_dirty |= merge(&mut self.off_heap, &mut other.off_heap);
         self.off_heap_needed += other.off_heap_needed;
         merge(&mut self.costly, &mut other.costly);
+        #[cfg(feature = "profile")]
+        self.blame.take_from(&mut other.blame);
         self.has_lost_referrers |= other.has_lost_referrers | merge(&mut self.referrers, &mut other.referrers);
     }
 

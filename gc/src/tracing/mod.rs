@@ -16,6 +16,8 @@
 //! copying it or by setting its bit. Everything else that scans, such as a root's scan or the
 //! [rescan](work#overflow) of a block, runs on the leader while no other worker does.
 
+#[cfg(feature = "profile")]
+pub(crate) mod blame;
 pub(crate) mod cards;
 mod components;
 mod evacuate;

@@ -11,6 +11,7 @@ mod dominators;
 mod native_module;
 mod panics;
 mod pictures;
+mod rescans;
 mod retainers;
 mod scale;
 mod shapes;

@@ -45,6 +45,10 @@ impl<const IN_CYCLE: bool> Evacuator<'_, '_, IN_CYCLE> {
         // An array that this pass promotes is not old until the pass ends.
         if Block::of(array).kind().is_old() {
             let bytes = self.end_value();
+            #[cfg(feature = "profile")]
+            if bytes > 0 {
+                self.findings.blame.note(array.info(), None, bytes);
+            }
             if bytes > COSTLY_RESCAN_BYTES {
                 self.findings.note_costly_owner(bytes);
             }
@@ -68,7 +72,11 @@ impl<const IN_CYCLE: bool, const PARALLEL: bool> Evacuating<'_, '_, IN_CYCLE, PA
     pub(super) fn rescan_root(&mut self, root: &RootRef) {
         self.0.begin_value();
         self.scan_root(root);
-        self.0.end_value();
+        let _bytes = self.0.end_value();
+        #[cfg(feature = "profile")]
+        if _bytes > COSTLY_RESCAN_BYTES {
+            self.0.findings.blame.note(root.info(), Some(root), _bytes);
+        }
     }
 
     /// Scans an object from a dirty card.
@@ -82,6 +90,8 @@ impl<const IN_CYCLE: bool, const PARALLEL: bool> Evacuating<'_, '_, IN_CYCLE, PA
         unsafe { self.scan_object(object, info, true) };
         let bytes = self.0.end_value();
         if bytes > COSTLY_RESCAN_BYTES {
+            #[cfg(feature = "profile")]
+            self.0.findings.blame.note(info, None, bytes);
             self.0.findings.note_costly_owner(bytes);
             // A large object shares no card.
             if Block::of(object).large_object().is_none() {
