@@ -5,6 +5,7 @@ use tenure::{Gc, GcCell, GcRefCell, Mutator};
 use tenure_tests::exact_heap;
 
 const LEN: usize = 10_000;
+const CARD_BYTES: usize = 256;
 const WORD: usize = size_of::<usize>();
 
 /// The bytes that a minor collection rescans now.
@@ -19,7 +20,7 @@ macro_rules! assert_costs {
     ($bytes:expr, |$item:ident| $table:expr) => {
         for options in ["workers=1", "workers=3, force-parallel"] {
             exact_heap(options).enter(|mc| {
-                let ($item, expected) = (mc.alloc(0u64), $bytes..$bytes + 256);
+                let ($item, expected) = (mc.alloc(0u64), $bytes..$bytes + CARD_BYTES + 128);
                 let (mut root, object) = (mc.root($table), mc.root(mc.alloc(GcRefCell::new($table))));
                 mc.collect();
                 assert_eq!(rescanned(mc), 0);
@@ -63,7 +64,7 @@ fn a_large_array_counts_only_its_dirty_cards() {
         assert!(rescanned(mc) < 256, "promoting is not rescanning");
         mc.collect();
         [1000, 2000, 3000].into_iter().for_each(|index| array.get(mc)[index].set(None));
-        assert_eq!(rescanned(mc), 3 * 256);
+        assert_eq!(rescanned(mc), 3 * CARD_BYTES);
     });
 }
 
@@ -75,8 +76,8 @@ fn each_pause_reports_its_part() {
         let cell = mc.root(mc.alloc(GcCell::new(None::<Gc<u64>>)));
         mc.collect();
         cell.get(mc).set(None);
-        assert_eq!(rescanned(mc), WORD);
-        assert_eq!(pauses.try_iter().last(), Some(WORD));
+        assert_eq!(rescanned(mc), CARD_BYTES);
+        assert_eq!(pauses.try_iter().last(), Some(CARD_BYTES));
         assert!(mc.stats().to_string().contains(" B rescanned"));
     });
 }

@@ -62,6 +62,7 @@ pub struct Stats {
     pub bytes_promoted: u64,
     /// The bytes of roots and old objects that were scanned for pointers to young objects, because they may have
     /// been written. The elements of their `Vec`s, maps and boxes count too, unless their type holds no pointers.
+    /// Each dirty card of small objects adds its own 256 bytes.
     pub bytes_rescanned: u64,
     /// The bytes of free blocks given back to the system.
     pub bytes_returned: u64,

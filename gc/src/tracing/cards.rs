@@ -48,28 +48,46 @@ impl SortedCards {
                     add_large(large, card, &mut last, work).unwrap_or_else(|_| overflow.add(Block::of(large)));
                 }
                 Some(_dead) => {}
-                None => add_small(block, card, skipped, &mut last, work).unwrap_or_else(|_| overflow.add(block)),
+                None => {
+                    let added = if skipped.is_empty() {
+                        add_small(block, card, |_| true, &mut last, work)
+                    } else {
+                        add_small_except(block, card, skipped, &mut last, work)
+                    };
+                    added.unwrap_or_else(|_| overflow.add(block));
+                }
             }
         }
     }
 }
 
-fn add_small(
+#[cold]
+#[inline(never)]
+fn add_small_except(
     block: Block,
     card: Card,
     skipped: Words,
     last: &mut Option<Object>,
     work: &mut WorkList,
 ) -> Result<(), Refused> {
+    add_small(block, card, |object| !skipped.contains(card.words_in(object.address()..object.end())), last, work)
+}
+
+#[inline(always)]
+fn add_small(
+    block: Block,
+    card: Card,
+    is_wanted: impl Fn(&Object) -> bool + Copy,
+    last: &mut Option<Object>,
+    work: &mut WorkList,
+) -> Result<(), Refused> {
     let live = Bitmap::of_live(block);
-    let is_wanted =
-        |object: &Object| skipped.is_empty() || !skipped.contains(card.words_in(object.address()..object.end()));
     let before = live.last_before(block, card.start());
     if let Some(reaching_in) =
         before.filter(|&object| Some(object) != *last && object.end() > card.start()).filter(is_wanted)
     {
         *last = Some(reaching_in);
-        work.cards.push(CardObjects::only(reaching_in))?;
+        work.objects.push(Grey::remembered(reaching_in))?;
     }
     let starting_here = live.objects_in(block, card.range()).filter(is_wanted).inspect(|&object| *last = Some(object));
     work.cards.push(CardObjects::new(card, starting_here))

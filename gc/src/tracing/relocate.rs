@@ -190,7 +190,7 @@ impl Worker for Updater {
                 } else if let Some(piece) = self.work.pop_piece() {
                     fuel = fuel.saturating_sub(piece.cost());
                     self.scan_slice(piece);
-                } else if !self.work.unpack_card(&mut self.overflow, drop) {
+                } else if !self.work.unpack_card(&mut self.overflow) {
                     return;
                 }
             }

@@ -22,7 +22,7 @@ pub(super) trait Scanner: Visitor + Sized {
     fn findings(&mut self) -> &mut Findings;
 
     /// Takes the bytes of a value or of some elements that were scanned, with what their containers hold.
-    /// It hears nothing of an object that is only a bitmap.
+    /// [`Scanner::scan_object`] tells it only of a sequence, so that copying pays nothing for it.
     #[inline(always)]
     fn count(&mut self, _bytes: usize) {}
 
@@ -58,7 +58,7 @@ pub(super) trait Scanner: Visitor + Sized {
         unsafe {
             match info.scan {
                 Scan::Bitmap | Scan::Never => self.scan_bitmap(object.address(), info.pointers.bits()),
-                Scan::Traced => self.scan_traced(object.address(), info, is_old),
+                Scan::Traced => _ = self.scan_traced(object.address(), info, is_old),
                 Scan::Sequence => self.scan_sequence(object, info, is_old),
             }
         }
@@ -71,15 +71,16 @@ pub(super) trait Scanner: Visitor + Sized {
     #[inline]
     unsafe fn scan_value(&mut self, value: Address, info: &'static TypeInfo, is_old: bool) {
         // SAFETY: the map is the value's own.
-        unsafe {
+        let bytes = unsafe {
             match info.pointers.bitmap() {
                 Some(bits) => {
                     self.scan_bitmap(value, bits);
-                    self.count(mapped_bytes(bits));
+                    mapped_bytes(bits)
                 }
                 None => self.scan_traced(value, info, is_old),
             }
-        }
+        };
+        self.count(bytes);
     }
 
     /// # Safety
@@ -99,17 +100,19 @@ pub(super) trait Scanner: Visitor + Sized {
         }
     }
 
+    /// Returns the bytes of the value and of its containers' elements.
+    ///
     /// # Safety
     /// See the trait.
     #[inline(always)]
-    unsafe fn scan_traced(&mut self, value: Address, info: &'static TypeInfo, is_old: bool) {
+    unsafe fn scan_traced(&mut self, value: Address, info: &'static TypeInfo, is_old: bool) -> usize {
         let mut element_bytes = 0;
         Tracer::with(self, covered(value..value + info.size(), is_old), |tracer| {
             // SAFETY: the function is the value's own, and nothing else is using the value.
             unsafe { (info.trace)(value, tracer) };
             element_bytes = tracer.element_bytes();
         });
-        self.count(info.size().wrapping_add(element_bytes));
+        info.size().wrapping_add(element_bytes)
     }
 
     /// # Safety
@@ -181,7 +184,7 @@ pub(super) trait Scanner: Visitor + Sized {
 
 /// The bytes of a value up to the last pointer in its bitmap.
 #[inline(always)]
-pub(super) fn mapped_bytes(bits: u64) -> usize {
+fn mapped_bytes(bits: u64) -> usize {
     (u64::BITS - bits.leading_zeros()) as usize * WORD
 }
 

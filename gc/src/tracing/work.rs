@@ -96,12 +96,6 @@ impl CardObjects {
         let starts = objects.fold(0, |starts, object| starts | 1 << ((object.address() - card.start()) / WORD));
         Self { card: card.start(), starts }
     }
-
-    /// An object that starts on an earlier card, and reaches into a dirty one.
-    #[inline]
-    pub(super) fn only(object: Object) -> Self {
-        Self { card: object.address(), starts: 1 }
-    }
 }
 
 /// A part of a large, old array.
@@ -312,8 +306,8 @@ impl WorkList {
         self.slices.take_over(part.slices);
     }
 
-    /// Moves the next card's objects to the list of objects, passing each to `note`. Says whether there was a card.
-    pub(super) fn unpack_card(&mut self, overflow: &mut RescanBlocks, mut note: impl FnMut(Object)) -> bool {
+    /// Moves the next card's objects to the list of objects, and says whether there was a card.
+    pub(super) fn unpack_card(&mut self, overflow: &mut RescanBlocks) -> bool {
         let Some(CardObjects { card, mut starts }) = self.cards.pop() else { return false };
         if let Some(later) = self.cards.items.iter().nth_back(PREFETCH_CARDS) {
             (0..CARD_BYTES).step_by(LINE_BYTES).for_each(|line| later.card.prefetch_ahead(line));
@@ -321,7 +315,6 @@ impl WorkList {
         while starts != 0 {
             // SAFETY: each bit was made from an object.
             let object = unsafe { Object::at(card + starts.trailing_zeros() as usize * WORD) };
-            note(object);
             if self.objects.push(Grey::remembered(object)).is_err() {
                 overflow.add(Block::of(object));
             }

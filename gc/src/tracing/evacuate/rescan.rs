@@ -6,11 +6,11 @@
 use super::{Evacuating, Evacuator};
 use crate::{
     config::tunables::{COSTLY_RESCAN_BYTES, UNSPLIT_BYTES},
-    memory::Block,
+    memory::{Block, CARD_BYTES},
     mutator::RootRef,
     object::{Object, Scan, TypeInfo},
     platform::fallible::TryPush,
-    tracing::scan::{Scanner, mapped_bytes},
+    tracing::scan::Scanner,
 };
 use std::mem;
 
@@ -58,12 +58,10 @@ impl<const IN_CYCLE: bool> Evacuator<'_, '_, IN_CYCLE> {
     /// Lists the objects of the next dirty card, and says whether there was one.
     #[inline]
     pub(super) fn unpack_card(&mut self) -> bool {
-        self.work.unpack_card(&mut self.overflow, |object| {
-            let info = object.info();
-            if info.scan == Scan::Bitmap {
-                self.rescanned.bytes += mapped_bytes(info.pointers.bits());
-            }
-        })
+        let was_card = self.work.unpack_card(&mut self.overflow);
+        // This stands for the objects that have bitmaps, which are too cheap to count one by one.
+        self.rescanned.bytes += if was_card { CARD_BYTES } else { 0 };
+        was_card
     }
 }
 
@@ -87,7 +85,14 @@ impl<const IN_CYCLE: bool, const PARALLEL: bool> Evacuating<'_, '_, IN_CYCLE, PA
     pub(super) unsafe fn rescan_object(&mut self, object: Object, info: &'static TypeInfo) {
         self.0.begin_value();
         // SAFETY: this worker took the object from its list, so no other scans it.
-        unsafe { self.scan_object(object, info, true) };
+        unsafe {
+            if info.scan == Scan::Traced {
+                self.0.findings.holder = object.address();
+                self.scan_value(object.address(), info, true);
+            } else {
+                self.scan_object(object, info, true);
+            }
+        }
         let bytes = self.0.end_value();
         if bytes > COSTLY_RESCAN_BYTES {
             #[cfg(feature = "profile")]
