@@ -41,10 +41,7 @@ pub(crate) use tracked::Dead;
 use crate::{
     config::Config,
     memory::{BLOCK_BYTES, HeapId},
-    mutator::{
-        Context, World,
-        growth::{GrowthLog, GrowthSink},
-    },
+    mutator::{Context, Listener, World, growth::GrowthLog},
     platform::{abort::NoUnwind, clock::Stopwatch},
     sizing::{CycleSummary, Ending, MinorSummary, PauseKind, Readings, Request, Sizer},
     space::Spaces,
@@ -120,9 +117,12 @@ impl Collector {
     }
 
     /// A function that makes the heap's contexts, without the collector's lock.
-    pub(crate) fn context_maker(&self, sink: Weak<dyn GrowthSink>) -> impl Fn() -> Arc<Context> + Send + Sync + use<> {
+    pub(crate) fn context_maker(
+        &self,
+        listener: Weak<dyn Listener>,
+    ) -> impl Fn() -> Arc<Context> + Send + Sync + use<> {
         let (heap, off_heap) = (self.parts.spaces.store.heap(), self.parts.remembered.off_heap());
-        move || Context::new(heap, Arc::clone(&off_heap), Weak::clone(&sink))
+        move || Context::new(heap, Arc::clone(&off_heap), Weak::clone(&listener))
     }
 
     /// Steps 1 to 4. [`Collector::finish`] follows.

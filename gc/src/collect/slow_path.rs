@@ -90,6 +90,10 @@ impl Collector {
         self.sizer.charge_growth(bytes);
     }
 
+    pub(crate) fn add_dirty_cards(&mut self, cards: usize) {
+        self.sizer.charge_writes(cards * crate::memory::CARD_BYTES);
+    }
+
     /// Counts what cells have gained or given up.
     pub(crate) fn add_cell_growth(&mut self, growth: Growth) {
         self.sizer.charge_cells(growth);

@@ -157,6 +157,9 @@ pub(crate) const MIN_COMPACTION_BYTES: usize = 2 << 20;
 /// A thread tells its heap about owned memory in steps of this size, as each takes a lock.
 pub(crate) const OWNED_REPORT_BYTES: usize = 32 << 10;
 
+/// A thread tells its heap about dirty cards this many at a time. Fewer take the lock more often.
+pub(crate) const DIRTY_REPORT_CARDS: usize = 128;
+
 /// A thread passes its new objects with destructors on to its heap this many at a time. Fewer take the lock more often.
 pub(crate) const DESTRUCTOR_LOG_LEN: usize = 128;
 

@@ -83,6 +83,17 @@ impl Core {
         }
         result
     }
+
+    /// Runs `body` only if the collector is free. A `Trace` impl can write to a cell during a pause,
+    /// in which this very thread holds the lock.
+    fn try_with_collector(&self, body: impl FnOnce(&mut Collector)) -> bool {
+        let Some(mut collector) = self.collector.try_lock() else { return false };
+        body(&mut collector);
+        if collector.sizer().is_due() {
+            self.is_due.store(true, Relaxed);
+        }
+        true
+    }
 }
 
 impl Listener for Core {
@@ -90,14 +101,12 @@ impl Listener for Core {
         self.with_collector(|collector| collector.add_cell_growth(growth));
     }
 
-    fn hear(&self, events: usize) -> bool {
-        // A `Trace` impl can write to a cell during a pause, in which this very thread holds the lock.
-        let Some(mut collector) = self.collector.try_lock() else { return false };
-        collector.note_events(events);
-        if collector.sizer().is_due() {
-            self.is_due.store(true, Relaxed);
-        }
-        true
+    fn add_events(&self, events: usize) -> bool {
+        self.try_with_collector(|collector| collector.note_events(events))
+    }
+
+    fn add_dirty_cards(&self, cards: usize) -> bool {
+        self.try_with_collector(|collector| collector.add_dirty_cards(cards))
     }
 }
 

@@ -1,6 +1,8 @@
 //! One heap's supply of blocks.
 
-use super::{BLOCK_BYTES, Block, BlockKind, Extent, HeapId, free_extents::FreeExtents, list::BlockList, pool, tails::Tails, warm};
+use super::{
+    BLOCK_BYTES, Block, BlockKind, Extent, HeapId, free_extents::FreeExtents, list::BlockList, pool, tails::Tails, warm,
+};
 use crate::{config::tunables::TAIL_SHARE, platform::Address};
 use std::{
     mem,

@@ -15,10 +15,11 @@
 //! on cards that belong to the heap that its thread is in, and leaves all others armed.
 
 use super::{
-    Context,
+    Context, Listener,
     repeats::{Repeats, Write},
 };
 use crate::{
+    config::tunables::DIRTY_REPORT_CARDS,
     memory::{Block, CARD_BYTES, Card},
     platform::{
         Address, WORD,
@@ -26,7 +27,10 @@ use crate::{
         fallible::{Refused, TryPush},
     },
 };
-use std::cell::{Cell, RefCell};
+use std::{
+    cell::{Cell, RefCell},
+    sync::Weak,
+};
 
 /// Runs before `cell` is written, or lent for writing.
 #[inline(always)]
@@ -105,26 +109,51 @@ fn dirty(context: &Context, address: Address) {
         && card.is_clean()
         && Block::find(address, context.heap).is_some()
         && card.make_dirty()
-        && context.dirty_cards.cards.borrow_mut().try_push(card).is_err()
     {
-        context.dirty_cards.has_overflowed.set(true);
+        context.dirty_cards.push(card);
     }
 }
 
 /// The cards that one thread has dirtied since the last collection.
-#[derive(Default)]
 pub(crate) struct CardLog {
     cards: RefCell<Vec<Card>>,
     /// Whether there was no memory to log some.
     has_overflowed: Cell<bool>,
     repeats: Repeats,
+    /// How many of the cards the heap has counted as work for the next collection.
+    reported: Cell<usize>,
+    heap: Weak<dyn Listener>,
 }
 
 impl CardLog {
+    pub(super) fn new(heap: Weak<dyn Listener>) -> Self {
+        let (cards, has_overflowed, repeats, reported) = Default::default();
+        Self { cards, has_overflowed, repeats, reported, heap }
+    }
+
+    #[inline(always)]
+    fn push(&self, card: Card) {
+        let mut cards = self.cards.borrow_mut();
+        if cards.try_push(card).is_err() {
+            self.has_overflowed.set(true);
+        } else if cards.len().is_multiple_of(DIRTY_REPORT_CARDS) {
+            self.report(cards.len());
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn report(&self, len: usize) {
+        if self.heap.upgrade().is_some_and(|heap| heap.add_dirty_cards(len - self.reported.get())) {
+            self.reported.set(len);
+        }
+    }
+
     /// Empties the log into `all`. An error means that cards are missing from that.
     pub(crate) fn drain_into(&self, all: &mut Vec<Card>) -> Result<(), Refused> {
         self.repeats.clear();
         let (cards, has_overflowed) = (self.cards.take(), self.has_overflowed.take());
+        self.reported.set(0);
         if all.is_empty() {
             *all = cards
         } else {

@@ -1,9 +1,9 @@
 //! What one thread inside a heap has to itself.
 
 use super::{
-    DestructorLog, EventListener, Events, OffHeapSet, RootTable,
+    DestructorLog, Events, Listener, OffHeapSet, RootTable,
     barrier::{self, CardLog},
-    growth::{GrowthLog, GrowthSink},
+    growth::GrowthLog,
 };
 use crate::{
     memory::HeapId,
@@ -50,23 +50,18 @@ unsafe impl Sync for Context {}
 unsafe impl Send for Context {}
 
 impl Context {
-    pub(crate) fn new(heap: HeapId, off_heap: Arc<Mutex<OffHeapSet>>, sink: Weak<dyn GrowthSink>) -> Arc<Self> {
+    pub(crate) fn new(heap: HeapId, off_heap: Arc<Mutex<OffHeapSet>>, listener: Weak<dyn Listener>) -> Arc<Self> {
         barrier::offer_to_other_copies();
         Arc::new_cyclic(|this| Self {
             roots: RootTable::new(this.as_ptr()),
             heap,
             parked_cursor: Cell::default(),
-            dirty_cards: CardLog::default(),
+            dirty_cards: CardLog::new(listener.clone()),
             off_heap,
-            events: Events::new(),
+            events: Events::new(listener.clone()),
             destructors: DestructorLog::new(),
-            growth: GrowthLog::new(sink),
+            growth: GrowthLog::new(listener),
         })
-    }
-
-    /// Without a listener, its events are ignored.
-    pub(crate) fn report_events_to(&self, listener: Weak<dyn EventListener>) {
-        self.events.report_to(listener);
     }
 
     /// Whether this thread is inside some heap.

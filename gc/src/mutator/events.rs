@@ -4,16 +4,12 @@
 //! An event only counts down. At zero the thread reads the clock, and if enough time has passed it
 //! tells its heap, which may look at the process.
 
-use super::Context;
+use super::{Context, Listener};
 use crate::{
     config::tunables::{CLOCK_STRIDE_TIME, DESCRIPTOR_PROBE_INTERVAL, MAX_CLOCK_STRIDE},
     platform::clock::Stopwatch,
 };
-use std::{
-    cell::Cell,
-    sync::{OnceLock, Weak},
-    time::Duration,
-};
+use std::{cell::Cell, sync::Weak, time::Duration};
 
 thread_local! {
     // Cells count here, which saves them finding the context.
@@ -22,7 +18,6 @@ thread_local! {
 }
 
 /// Counts an event for the heap that this thread is in, if any. It can be called anywhere, and never collects.
-#[allow(dead_code, reason = "no cell calls it yet")]
 #[inline(always)]
 pub(crate) fn note_unmeasured() {
     #[cold]
@@ -39,12 +34,6 @@ pub(crate) fn note_unmeasured() {
     }
 }
 
-/// A heap, as its threads' event counters see it.
-pub(crate) trait EventListener: Send + Sync {
-    /// Returns false if it cannot take the events now. It must not block, or run the program's code.
-    fn hear(&self, events: usize) -> bool;
-}
-
 /// One thread's events in one heap.
 pub(crate) struct Events {
     countdown: Cell<usize>,
@@ -56,18 +45,14 @@ pub(crate) struct Events {
     clock: Stopwatch,
     read_at: Cell<Duration>,
     reported_at: Cell<Duration>,
-    listener: OnceLock<Weak<dyn EventListener>>,
+    listener: Weak<dyn Listener>,
 }
 
 impl Events {
-    pub(super) fn new() -> Self {
+    pub(super) fn new(listener: Weak<dyn Listener>) -> Self {
         let [countdown, counted, stride, unreported] = [1, 1, 1, 0].map(Cell::new);
-        let (read_at, reported_at, listener) = Default::default();
+        let (read_at, reported_at) = Default::default();
         Self { countdown, counted, stride, unreported, clock: Stopwatch::start(), read_at, reported_at, listener }
-    }
-
-    pub(super) fn report_to(&self, listener: Weak<dyn EventListener>) {
-        self.listener.get_or_init(|| listener);
     }
 
     #[inline(always)]
@@ -87,13 +72,12 @@ impl Events {
 
     /// Returns how many events to count before the next call.
     fn add(&self, events: usize) -> usize {
-        let Some(listener) = self.listener.get() else { return MAX_CLOCK_STRIDE };
         let now = self.clock.elapsed();
         let is_fast = now < self.read_at.replace(now) + CLOCK_STRIDE_TIME;
         self.stride.update(|stride| if is_fast { (2 * stride + 1).min(MAX_CLOCK_STRIDE) } else { (stride / 4).max(1) });
         self.unreported.update(|earlier| earlier.saturating_add(events));
         if now >= self.reported_at.get() + DESCRIPTOR_PROBE_INTERVAL
-            && listener.upgrade().is_some_and(|heap| heap.hear(self.unreported.get()))
+            && self.listener.upgrade().is_some_and(|heap| heap.add_events(self.unreported.get()))
         {
             self.unreported.set(0);
             self.reported_at.set(now);
@@ -104,10 +88,11 @@ impl Events {
 
 #[cfg(test)]
 mod tests {
-    use super::{DESCRIPTOR_PROBE_INTERVAL, EventListener, MAX_CLOCK_STRIDE, note_unmeasured};
+    use super::{DESCRIPTOR_PROBE_INTERVAL, Listener, MAX_CLOCK_STRIDE, note_unmeasured};
     use crate::{
         memory::HeapId,
         mutator::{Attachment, Context},
+        sizing::Growth,
     };
     use std::{
         sync::{
@@ -117,8 +102,14 @@ mod tests {
         thread,
     };
 
-    impl EventListener for AtomicUsize {
-        fn hear(&self, events: usize) -> bool {
+    impl Listener for AtomicUsize {
+        fn add_growth(&self, _: Growth) {}
+
+        fn add_dirty_cards(&self, _: usize) -> bool {
+            false
+        }
+
+        fn add_events(&self, events: usize) -> bool {
             self.fetch_add(events, Relaxed);
             true
         }
@@ -126,8 +117,8 @@ mod tests {
 
     #[test]
     fn a_cells_events_reach_the_heap_that_the_thread_is_in() {
-        let (heard, context) = (Arc::new(AtomicUsize::new(0)), Context::new(HeapId::unique(), Arc::default()));
-        context.report_events_to(Arc::<AtomicUsize>::downgrade(&heard));
+        let heard = Arc::new(AtomicUsize::new(0));
+        let context = Context::new(HeapId::unique(), Arc::default(), Arc::<AtomicUsize>::downgrade(&heard));
         (0..1000).for_each(|_| note_unmeasured());
         // SAFETY: the context is this thread's alone until it detaches, and nothing collects.
         let attachment = unsafe { Attachment::new(&context) };

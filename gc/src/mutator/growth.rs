@@ -6,7 +6,7 @@
 //! Passing them on takes the collector's lock. No code that can grow a cell runs while this thread holds
 //! that, and whoever else holds it waits for no cell: a measurement only tries a lock.
 
-use super::Context;
+use super::{Context, Listener};
 use crate::{
     config::tunables::OWNED_REPORT_BYTES,
     memory::{Block, BlockKind},
@@ -16,15 +16,10 @@ use crate::{
 };
 use std::{cell::Cell, mem::needs_drop, sync::Weak};
 
-/// A heap, as far as a cell needs it.
-pub(crate) trait GrowthSink: Send + Sync {
-    fn add_growth(&self, growth: Growth);
-}
-
 /// What one thread's writes have changed.
 pub(crate) struct GrowthLog {
     /// It is gone while the heap is being dropped.
-    heap: Weak<dyn GrowthSink>,
+    heap: Weak<dyn Listener>,
     unreported: Cell<Growth>,
     /// How far the young cells are below the most that they have owned since the last collection.
     below_peak: Cell<usize>,
@@ -115,7 +110,7 @@ fn estimate(shallow: usize, new_bytes: usize, exact: impl FnOnce() -> usize) {
 }
 
 impl GrowthLog {
-    pub(super) fn new(heap: Weak<dyn GrowthSink>) -> Self {
+    pub(super) fn new(heap: Weak<dyn Listener>) -> Self {
         Self { heap, unreported: Cell::default(), below_peak: Cell::new(0) }
     }
 

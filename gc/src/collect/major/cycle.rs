@@ -227,9 +227,10 @@ impl MajorCycle {
     }
 
     fn end_marking(&mut self, world: &World<'_>, parts: &mut Parts, was_in_slices: bool) -> Marked {
+        let has_young = !parts.spaces.nursery.aged().is_empty();
         // Only a minor collection during the marking has marked what its survivors point to.
-        assert!(parts.spaces.nursery.eden().is_empty() && (was_in_slices || parts.spaces.nursery.aged().is_empty()));
-        let (marked, findings) = self.marking.complete(world, &mut parts.workers);
+        assert!(parts.spaces.nursery.eden().is_empty() && (was_in_slices || !has_young));
+        let (marked, findings) = self.marking.complete(world, &mut parts.workers, has_young);
         if self.verifies && was_in_slices {
             verify::check_marks(world);
         }

@@ -10,7 +10,7 @@ const MUCH: isize = 20 << 20;
 fn effect(growth: Growth) -> (Option<PauseKind>, bool) {
     let (mut sizer, readings) = (Replay::new("max-heap=16M").sizer, Readings::default());
     sizer.charge_cells(growth);
-    (sizer.request_due(&readings).map(|request| request.kind), sizer.is_over_limit(&readings))
+    (sizer.request_due(&readings, None).map(|request| request.kind), sizer.is_over_limit(&readings))
 }
 
 #[test]

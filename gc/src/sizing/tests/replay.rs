@@ -174,7 +174,8 @@ impl Replay {
         self.free += std::mem::take(&mut self.eden);
         let (rescanned_bytes, unsplit_bytes) = (self.table + std::mem::take(&mut self.dirty), self.table);
         let time = Duration::from_micros(10) + self.time_for(promoted + rescanned_bytes / 2);
-        let survived = Survived { promoted, weak_slots: promoted * usize::from(self.has_only_weak_slots), ..Survived::default() };
+        let survived =
+            Survived { promoted, weak_slots: promoted * usize::from(self.has_only_weak_slots), ..Survived::default() };
         let minor = MinorSummary { survived, rescanned_bytes, unsplit_bytes, time, ..MinorSummary::default() };
         self.sizer.note_minor(request.kind, &minor);
 

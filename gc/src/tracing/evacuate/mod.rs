@@ -147,7 +147,11 @@ pub(crate) fn survivor(object: Object) -> Option<Object> {
 
 impl<const IN_CYCLE: bool> Hire for Evacuator<'_, '_, IN_CYCLE> {
     fn hire(&self) -> Self {
-        Self { ages_all: self.ages_all, promotes_all: self.promotes_all, ..Self::new(self.space, WorkList::default(), self.is_marking) }
+        Self {
+            ages_all: self.ages_all,
+            promotes_all: self.promotes_all,
+            ..Self::new(self.space, WorkList::default(), self.is_marking)
+        }
     }
 }
 

@@ -140,7 +140,7 @@ impl Reachability for Marker {
     }
 
     fn reached(object: Object) -> Option<Object> {
-        Bitmap::Marks.contains(object).then_some(object)
+        outlives_marking(object).then_some(object)
     }
 
     fn keep(&mut self, cell: WeakRef<'_>) {

@@ -86,14 +86,16 @@ impl MarkPass {
     }
 
     /// Marks the rest and processes the weak references, after a minor collection that left no
-    /// object young, or marked what they point to.
-    pub(crate) fn complete(&mut self, world: &World<'_>, workers: &mut Workers) -> (Marked, Findings) {
+    /// object young, or if it `has_young`, marked what they point to.
+    pub(crate) fn complete(&mut self, world: &World<'_>, workers: &mut Workers, has_young: bool) -> (Marked, Findings) {
         self.team.leader.discovered.cells.append(&mut self.undecided);
         references::drain_and_process(world, workers, &mut self.team, true);
         let (mut marked, mut unmarked, mut findings) = <(Marked, Marked, Findings)>::default();
         for marker in self.team.iter_mut() {
-            // SAFETY: the team has run out of work, in a pause that left no object young.
-            unsafe { marker.shrink_weak_tables() };
+            if !has_young {
+                // SAFETY: the team has run out of work, in a pause that left no object young.
+                unsafe { marker.shrink_weak_tables() };
+            }
             marked += marker.marked;
             unmarked += marker.unmarked;
             findings.take_from(&mut marker.findings);
