@@ -38,9 +38,4 @@ impl<'gc> Strings<'gc> {
         self.buffer.shrink_to(KEPT_BUFFER);
         Ok(string?)
     }
-
-    /// Lets go of the set's entries for strings that have been collected.
-    pub fn shrink_to_fit(&self, mc: &'gc Mutator) {
-        self.interned.shrink_to_fit(mc);
-    }
 }

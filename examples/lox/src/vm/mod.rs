@@ -105,7 +105,7 @@ impl Vm {
     fn load(&mut self, mc: &mut Mutator, source: &str) -> Result<(), Error> {
         let mut outcome = self.try_load(mc, source);
         if let Err(Failure::OutOfMemory(_)) = outcome {
-            self.make_room(mc);
+            Self::make_room(mc);
             outcome = self.try_load(mc, source);
         }
         outcome.map_err(|failure| match failure {
@@ -132,11 +132,11 @@ impl Vm {
         loop {
             let mut stop = Interpreter::resume(mc, self.state.get_mut(mc), output);
             if let Stop::NoStack(_) = stop {
-                self.make_room(mc);
+                Self::make_room(mc);
                 stop = Interpreter::resume(mc, self.state.get_mut(mc), output);
             }
             if let Stop::NoRoom(_) = stop {
-                self.make_room(mc);
+                Self::make_room(mc);
                 stop = Interpreter::retry(mc, self.state.get_mut(mc), output);
             }
             match stop {
@@ -153,10 +153,7 @@ impl Vm {
     }
 
     /// Allocation cannot collect, so it may have failed only because of garbage.
-    fn make_room(&self, mc: &mut Mutator) {
-        mc.collect();
-        // Only now does the set know which strings are dead, and its entries for them are garbage too.
-        self.state.get_ref(mc).strings.shrink_to_fit(mc);
+    fn make_room(mc: &mut Mutator) {
         mc.compact();
     }
 
