@@ -164,7 +164,7 @@ fn a_programs_default_overrides_the_environment() {
             assert!(has_room(Heap::builder().options(options).build().unwrap()), "{options}");
         }
         let heap = Heap::builder().options("max-heap=none, nursery=auto, log=default").build().unwrap();
-        assert_eq!(nursery_bytes(&heap), 4 << 20);
+        assert_eq!(nursery_bytes(&heap), 256 << 10);
         heap.enter(|mc| mc.collect());
     });
     run.assert_success();

@@ -114,7 +114,7 @@ fn the_limit_comes_before_the_pause() {
 
 #[test]
 fn idle_time_does_the_work_of_the_safepoints() {
-    exact_heap("").enter(|mc| {
+    exact_heap("nursery=4M").enter(|mc| {
         churn(mc, 60_000, |mc, step| {
             mc.safepoint();
             while step % 500 == 0 && mc.collect_for(Duration::from_millis(200)) {}

@@ -30,7 +30,7 @@ fn collect_gives_up_all_free_memory() {
 fn idle_time_finds_dead_memory_and_gives_it_back() {
     exact_heap("nursery=1M").enter(|mc| {
         drop(old_list(mc, 60 * MIB));
-        while mc.collect_for(Duration::from_secs(3600)) {}
+        (0..10_000).for_each(|_| _ = mc.collect_for(Duration::MAX));
         assert!(mc.stats().mapped_bytes < 15 * MIB, "{}", mc.stats());
     });
 }

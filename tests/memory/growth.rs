@@ -300,3 +300,21 @@ fn big_elements_that_come_first_fail_no_allocation() {
         assert!(mc.try_alloc(0u8).is_ok());
     });
 }
+
+#[test]
+fn what_a_destructor_takes_from_its_cell_is_not_taken_off_the_living() {
+    #[derive(tenure::Trace)]
+    struct Connection(tenure::GcRefCell<Vec<u8>>);
+    impl Drop for Connection {
+        fn drop(&mut self) {
+            self.0.take();
+        }
+    }
+    tenure_tests::exact_heap("").enter(|mc| {
+        let [_kept, dead] = [(); 2].map(|()| mc.root(mc.alloc(Connection(vec![0; crate::MIB].into()))));
+        mc.collect();
+        drop(dead);
+        mc.collect();
+        assert_eq!(mc.stats().owned_bytes, crate::MIB);
+    });
+}

@@ -35,6 +35,7 @@ fn the_growth_factor_and_a_suggested_size_trade_memory_for_collections() {
 #[test]
 fn the_nursery_grows_with_survival_and_shrinks_again() {
     exact_heap("").enter(|mc| {
+        make_garbage(mc, 70 * MIB);
         let first = mc.stats().nursery_bytes;
         let _live = old_list(mc, 40 * MIB);
         assert!(mc.stats().nursery_bytes >= 4 * first);
@@ -48,7 +49,9 @@ fn free_memory_goes_back_by_steps() {
     exact_heap("nursery=1M").enter(|mc| {
         drop(old_list(mc, 100 * MIB));
         let mapped = [(); 5].map(|()| {
-            mc.collect();
+            // A major collection that the program did not ask for.
+            mc.report_growth(200 * MIB);
+            mc.safepoint();
             mc.stats().mapped_bytes
         });
         assert!(mapped[0] > 90 * MIB && mapped[1] > 10 * MIB && mapped[4] < 5 * MIB, "{mapped:?}");

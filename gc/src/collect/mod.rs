@@ -131,18 +131,16 @@ impl Collector {
             let stopwatch = Stopwatch::start();
             self.verify(world, Moment::Before);
             let request = self.major.prepare_for(request, &mut self.parts);
-            if request.kind == PauseKind::OldOnly {
-                self.major.start_before_minor(world, &mut self.parts);
-            }
+            let is_old_only = request.kind == PauseKind::OldOnly;
+            let roots = if is_old_only { self.major.start_before_minor(world, &mut self.parts) } else { 0 };
             let minor = self.collect_minor(world, request.kind);
             let cycle = match request.kind {
                 PauseKind::Minor => CycleSummary::default(),
                 PauseKind::Slice(time) => {
                     self.advance_major(world, request, Deadline::new(stopwatch, time, self.sizer.time_to_drop_one()))
                 }
-                PauseKind::Finish | PauseKind::Full(_) | PauseKind::OldOnly => {
-                    self.advance_major(world, request, Deadline::none())
-                }
+                PauseKind::OldOnly => CycleSummary { roots, ..self.advance_major(world, request, Deadline::none()) },
+                PauseKind::Finish | PauseKind::Full(_) => self.advance_major(world, request, Deadline::none()),
                 PauseKind::Compact(goal) => {
                     let plan = self.sizer.plan_compaction(goal, &self.readings());
                     CycleSummary {

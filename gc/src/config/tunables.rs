@@ -42,6 +42,12 @@ pub(crate) const CHEAP_MAJOR_SHARE: u32 = 50;
 /// That rule waits at least this long, as each major collection promotes some objects early.
 pub(crate) const MIN_STALE_TIME: std::time::Duration = std::time::Duration::from_millis(250);
 
+/// An offer of idle time counts for at most this, as a longer one only means that the program has no deadline.
+pub(crate) const MAX_IDLE_OFFER: std::time::Duration = std::time::Duration::from_secs(1);
+
+/// Without `max_pause`, a batch of the collection set takes at most this long, so that shorter offers can empty it too.
+pub(crate) const MAX_BATCH_TIME: std::time::Duration = std::time::Duration::from_millis(8);
+
 /// A cycle that leaves less than this says nothing about the speed of marking.
 pub(crate) const MIN_MARKING_SAMPLE_BYTES: usize = 1 << 20;
 

@@ -73,6 +73,11 @@ impl Core {
         self.home.require("allocate in or manage a heap");
         let mut collector = self.collector.lock();
         let result = body(&mut collector);
+        self.publish(&collector);
+        result
+    }
+
+    fn publish(&self, collector: &Collector) {
         // Every safepoint reads this cache line, so it is written only when it changes.
         for (flag, value) in
             [(&self.is_due, collector.sizer().is_due()), (&self.checks_allocations, collector.checks_allocations())]
@@ -81,7 +86,6 @@ impl Core {
                 flag.store(value, Relaxed);
             }
         }
-        result
     }
 
     /// Runs `body` only if the collector is free. A `Trace` impl can write to a cell during a pause,
@@ -89,16 +93,14 @@ impl Core {
     fn try_with_collector(&self, body: impl FnOnce(&mut Collector)) -> bool {
         let Some(mut collector) = self.collector.try_lock() else { return false };
         body(&mut collector);
-        if collector.sizer().is_due() {
-            self.is_due.store(true, Relaxed);
-        }
+        self.publish(&collector);
         true
     }
 }
 
 impl Listener for Core {
-    fn add_growth(&self, growth: Growth) {
-        self.with_collector(|collector| collector.add_cell_growth(growth));
+    fn add_growth(&self, growth: Growth) -> bool {
+        self.try_with_collector(|collector| collector.add_cell_growth(growth))
     }
 
     fn add_events(&self, events: usize) -> bool {

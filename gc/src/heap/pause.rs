@@ -4,7 +4,7 @@ use super::{core::Core, span::Span};
 use crate::{
     collect::Collector,
     mutator::{
-        World,
+        World, growth,
         safepoint::{StopRequest, Ticket},
     },
     platform::{abort::warn, clock::Stopwatch, first_panic::FirstPanic},
@@ -77,7 +77,7 @@ unsafe fn collect_once(
     // SAFETY: this thread is running again, so no collection starts until its next safepoint, and a
     // destructor has no mutator to reach one with.
     let next = unsafe {
-        dead.drop_all(panic);
+        growth::while_dropping(|| dead.drop_all(panic));
         core.with_collector(|collector| collector.finish(&summary, dead, stopwatch.elapsed()))
     };
     Some((collection, next))

@@ -103,7 +103,9 @@ mod tests {
     };
 
     impl Listener for AtomicUsize {
-        fn add_growth(&self, _: Growth) {}
+        fn add_growth(&self, _: Growth) -> bool {
+            false
+        }
 
         fn add_dirty_cards(&self, _: usize) -> bool {
             false

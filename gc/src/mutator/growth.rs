@@ -2,9 +2,6 @@
 //!
 //! A cell takes a [shallow](Meter::shallow) measurement before and after each write, and [records](record) the
 //! difference. The thread passes the sums on to its heap in steps, and a pause collects the rest.
-//!
-//! Passing them on takes the collector's lock. No code that can grow a cell runs while this thread holds
-//! that, and whoever else holds it waits for no cell: a measurement only tries a lock.
 
 use super::{Context, Listener};
 use crate::{
@@ -23,6 +20,14 @@ pub(crate) struct GrowthLog {
     unreported: Cell<Growth>,
     /// How far the young cells are below the most that they have owned since the last collection.
     below_peak: Cell<usize>,
+    is_dropping: Cell<bool>,
+}
+
+/// Runs the destructors of the dead, which do not unwind. What they take out of their cells no longer counted.
+pub(crate) fn while_dropping(destructors: impl FnOnce()) {
+    Context::with_current(|context| context.growth.is_dropping.set(true));
+    destructors();
+    Context::with_current(|context| context.growth.is_dropping.set(false));
 }
 
 /// Notes that the cell at `cell` owned `before` bytes by a shallow measurement, and now owns `after`.
@@ -85,8 +90,9 @@ fn charge(cell: Address, before: usize, after: usize) -> Option<usize> {
     Context::with_current(|context| {
         let (log, none) = (&context.growth, Growth::default());
         log.add(match Block::find(cell, context.heap).map(Block::kind) {
+            _ if log.is_dropping.get() => none,
             None => Growth { off_heap: change, ..none },
-            // The cell's destructor is running, and its owner no longer counts.
+            // The heap is being dropped.
             Some(BlockKind::Free) => none,
             Some(BlockKind::Old | BlockKind::Unswept | BlockKind::Evacuating) => Growth { old: change, ..none },
             Some(BlockKind::Eden | BlockKind::Aged | BlockKind::Survivor | BlockKind::InPlace) => {
@@ -111,7 +117,7 @@ fn estimate(shallow: usize, new_bytes: usize, exact: impl FnOnce() -> usize) {
 
 impl GrowthLog {
     pub(super) fn new(heap: Weak<dyn Listener>) -> Self {
-        Self { heap, unreported: Cell::default(), below_peak: Cell::new(0) }
+        Self { heap, unreported: Cell::default(), below_peak: Cell::new(0), is_dropping: Cell::new(false) }
     }
 
     #[inline]
@@ -124,8 +130,9 @@ impl GrowthLog {
 
     #[cold]
     fn report(&self) {
-        let growth = self.unreported.take();
-        self.heap.upgrade().inspect(|heap| heap.add_growth(growth));
+        if self.heap.upgrade().is_some_and(|heap| heap.add_growth(self.unreported.get())) {
+            self.unreported.take();
+        }
     }
 
     /// Empties the log for a collection, and returns what it had, if anything.

@@ -2,14 +2,15 @@
 
 use crate::sizing::Growth;
 
-/// A heap, as its contexts see it. None of these runs the program's code, or collects.
+/// A heap, as its contexts see it. None of these runs the program's code, collects or waits: each returns
+/// false if the heap is busy, and is then told later.
 pub(crate) trait Listener: Send + Sync {
-    /// Counts what cells have gained or given up. It may wait for the collector's lock.
-    fn add_growth(&self, growth: Growth);
+    /// Counts what cells have gained or given up.
+    fn add_growth(&self, growth: Growth) -> bool;
 
-    /// Counts [events](super::events). Returns false if it would have to wait.
+    /// Counts [events](super::events).
     fn add_events(&self, events: usize) -> bool;
 
-    /// Counts cards that have become dirty. Returns false if it would have to wait.
+    /// Counts cards that have become dirty.
     fn add_dirty_cards(&self, cards: usize) -> bool;
 }

@@ -57,7 +57,9 @@ impl Scavenger {
         let unwanted = match kind {
             PauseKind::Compact(Goal::Smallest) if cause == Cause::Requested => return Unwanted::Everything,
             PauseKind::Compact(Goal::Smallest) => return Unwanted::Unused(free),
-            _ if cause == Cause::Requested => return Unwanted::Spare(self.above_suggestion(readings)),
+            PauseKind::Full(_) | PauseKind::Compact(_) if cause == Cause::Requested => {
+                return Unwanted::Spare(self.above_suggestion(readings));
+            }
             // It ran because the holes were more than the heap needs, so there is nothing to wait for.
             PauseKind::Compact(_) => free.saturating_sub(needed),
             // A program that has time to spare can afford to take the memory again.

@@ -49,7 +49,7 @@ impl Staleness {
     }
 
     pub(super) fn note_unused(&mut self, idle_time: Duration) {
-        self.offered = self.offered.saturating_add(idle_time);
+        self.offered = self.offered.saturating_add(idle_time.min(MAX_IDLE_OFFER));
     }
 
     /// Whether a cycle is worth starting in idle time.

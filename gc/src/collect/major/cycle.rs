@@ -194,9 +194,10 @@ impl MajorCycle {
     }
 
     /// Starts a cycle that this pause's minor collection takes part in, and that may therefore end with young objects.
-    pub(in crate::collect) fn start_before_minor(&mut self, world: &World<'_>, parts: &mut Parts) {
+    /// Returns the number of roots.
+    pub(in crate::collect) fn start_before_minor(&mut self, world: &World<'_>, parts: &mut Parts) -> usize {
         assert!(self.is_idle());
-        self.start(world, parts, true);
+        self.start(world, parts, true)
     }
 
     /// Returns the number of roots.

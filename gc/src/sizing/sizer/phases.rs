@@ -80,6 +80,7 @@ impl Sizer {
             self.compaction.forget_collection_set();
             return None;
         };
+        let slice = slice.min(self.max_pause.unwrap_or(MAX_BATCH_TIME));
         Some(self.compaction.plan_collection_set(goal, self.mean_object_bytes, slice))
     }
 

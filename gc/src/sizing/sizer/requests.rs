@@ -34,7 +34,7 @@ impl Sizer {
             _ if self.has_failed => self.request_to_make_room(),
             Some(Stress::Major) => PauseKind::Full(None).because(Cause::Stress),
             // The other marking that minor collections take part in.
-            Some(Stress::Incremental) if self.cycles % 4 == 3 && readings.cycle == Progress::Idle => {
+            Some(Stress::Incremental) if self.cycles % 8 == 7 && readings.cycle == Progress::Idle => {
                 PauseKind::OldOnly.because(Cause::Stress)
             }
             Some(Stress::Incremental) => {

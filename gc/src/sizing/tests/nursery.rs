@@ -18,10 +18,9 @@ fn it_grows_while_much_survives_and_shrinks_again() {
 #[test]
 fn the_slots_of_weak_tables_do_not_make_it_grow() {
     let mut heap = Replay::new("");
-    let budget = heap.sizer.budget();
     heap.has_only_weak_slots = true;
     heap.run(200 * MIB, Fate::Replace(20));
-    assert_eq!(heap.sizer.budget(), budget);
+    assert_eq!(heap.sizer.budget(), 4 * MIB);
 }
 
 #[test]

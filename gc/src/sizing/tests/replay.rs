@@ -181,7 +181,7 @@ impl Replay {
 
         let (cycle, marking_time) = match request.kind {
             PauseKind::Minor => Default::default(),
-            PauseKind::Slice(whole) => self.mark(request, (whole * 7 / 10).saturating_sub(time)),
+            PauseKind::Slice(whole) => self.mark(request, (whole / 10 * 7).saturating_sub(time)),
             PauseKind::Finish => self.mark(request, Duration::MAX),
             PauseKind::Full(_) | PauseKind::OldOnly => {
                 (self.marking, self.is_tail_old) = (None, request.kind != PauseKind::OldOnly);

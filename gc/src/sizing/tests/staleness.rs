@@ -58,6 +58,10 @@ fn offers_of_idle_time_find_garbage_and_back_off_while_there_is_none() {
     assert!((0.5..2.0).contains(&time_paused(&heap)), "{}", time_paused(&heap));
 
     let mut heap = with_old(100 * MIB);
+    (0..10_000).for_each(|_| _ = heap.idle(Duration::MAX));
+    assert!(heap.pauses.len() < 30, "{}", heap.pauses.len());
+
+    let mut heap = with_old(100 * MIB);
     heap.live = 0;
     (0..100).for_each(|_| _ = heap.idle(time));
     assert_eq!(heap.readings().old_blocks, 0);
