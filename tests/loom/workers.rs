@@ -38,7 +38,11 @@ impl Pass {
 fn run(preemptions: usize, helpers: usize, size: u32, quits: bool) {
     check(preemptions, move || {
         let deques = (0..=helpers).map(|_| Mutex::new(Vec::new())).collect();
-        let pass = Arc::new(Pass { termination: Termination::new(), deques, done: Mutex::new(0) });
+        // A heap uses one for all its passes, so this one has seen a pass end.
+        let mut termination = Termination::new();
+        assert!(termination.end_if_alone() && !termination.join());
+        termination.restart();
+        let pass = Arc::new(Pass { termination, deques, done: Mutex::new(0) });
         let help = |(me, pass): (usize, Arc<Pass>)| {
             thread::spawn(move || pass.termination.join().then(|| pass.take_part(me, None, false)))
         };

@@ -6,6 +6,7 @@
 //! | Part | Decides |
 //! |---|---|
 //! | [`accounting`] | Nothing. It has the only counts of the bytes that objects take and own. |
+//! | [`growth`] | Nothing. It sorts what cells gain or give up by generation. |
 //! | [`nursery`] | How much the program may allocate between pauses. |
 //! | [`trigger`] | When the old generation has grown enough for a major cycle. |
 //! | [`staleness`] | When a major cycle is cheap enough to run without that. |

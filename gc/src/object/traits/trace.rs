@@ -5,8 +5,8 @@ use crate::object::{Meter, PointerMap, Tracer};
 
 /// A type whose [`Gc`](crate::Gc) pointers the collector can find.
 ///
-/// Every value in the heap or in a [`Root`](crate::Root) has this trait. [Derive](macro@Trace) it,
-/// which needs no unsafe code and gives [`Rebind`] too.
+/// Every value in the heap or in a [`Root`](crate::Root) has this trait. [Derive](macro@crate::Trace) it,
+/// which needs no unsafe code and gives [`Rebind`](crate::Rebind) too.
 ///
 /// ```
 /// use tenure::{Gc, Heap, Trace};
@@ -55,7 +55,7 @@ use crate::object::{Meter, PointerMap, Tracer};
 /// | `smallvec` | No | `SmallVec` |
 /// | `slotmap` | No | `SlotMap`, `DenseSlotMap`, `SecondaryMap`, `SparseSecondaryMap`, `DefaultKey`, `KeyData` |
 ///
-/// Any other `'static` type can be wrapped in a [`Leaf`].
+/// Any other `'static` type can be wrapped in a [`Leaf`](crate::Leaf).
 ///
 /// # Safety
 ///
@@ -71,7 +71,7 @@ use crate::object::{Meter, PointerMap, Tracer};
 ///    while objects are half moved. So they dereference no `Gc`, and touch no `Rc`, thread-local,
 ///    `Hash` or `Ord`. They do not unwind: a panic while tracing aborts the process. One collection
 ///    may call each any number of times, and `owned_bytes` changes nothing.
-///    That of a part may call a [stated size](macro@Trace#traceskip-owned_bytes--), which is the program's safe
+///    That of a part may call a [stated size](macro@crate::Trace#traceskip-owned_bytes--), which is the program's safe
 ///    code, so a part that such code could change is locked or borrowed meanwhile.
 ///    *The derive only calls the same method of each field, and keeps a stated size from breaking this rule.*
 /// 5. An owned `Gc` changes through `&self` only inside one of this crate's cells, and `trace`

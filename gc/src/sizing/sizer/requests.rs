@@ -22,7 +22,7 @@ impl Sizer {
         self.nursery.is_spent_by(self.accounting.allocated())
     }
 
-    /// What a safepoint should do, if anything. `now` is as in [`Ending`].
+    /// What a safepoint should do, if anything. `now` is as in [`Ending`](crate::sizing::Ending).
     pub(crate) fn request_due(&self, readings: &Readings, now: Option<Duration>) -> Option<Request> {
         let or_minor = |cause| {
             self.request_for_old(readings, now)
