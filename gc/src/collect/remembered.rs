@@ -61,12 +61,8 @@ impl RememberedSet {
         off_heap.count_needed(findings.off_heap_needed);
         findings.costly.into_iter().for_each(|(payload, bytes)| off_heap.unwritten.insert(payload, bytes));
         findings.dirty.into_iter().for_each(|holder| self.dirty(holder, &mut off_heap.unwritten));
-        for entry in findings.off_heap {
-            if off_heap.insert(entry).is_err() {
-                // Without its entry, nothing would notice a write to a cell, so its owner is always scanned.
-                self.dirty(entry.owner, &mut off_heap.unwritten);
-            }
-        }
+        // Without its entry, nothing would notice a write to a cell, so its owner is always scanned.
+        off_heap.extend(findings.off_heap, |owner, unwritten| self.dirty(owner, unwritten));
         if findings.has_lost_referrers {
             self.referrers.fill(None);
         }

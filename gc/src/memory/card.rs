@@ -55,6 +55,11 @@ impl Card {
         self.0
     }
 
+    /// The first of the aligned run of `cards` that it is in. That is a power of two, and fits in a region.
+    pub(crate) fn first_of_run(self, cards: usize) -> Self {
+        Self(self.0.align_down(cards * CARD_BYTES))
+    }
+
     pub(crate) fn range(self) -> Range<Address> {
         self.0..self.0 + CARD_BYTES
     }

@@ -6,6 +6,7 @@
 
 mod attachment;
 pub(crate) mod barrier;
+mod card_chains;
 mod context;
 mod destructor_log;
 mod events;
@@ -21,11 +22,12 @@ mod unwritten;
 mod world;
 
 pub(crate) use attachment::Attachment;
+pub(crate) use card_chains::OffHeapEntry;
 pub(crate) use context::Context;
 pub(crate) use destructor_log::DestructorLog;
 pub(crate) use events::{Events, note_unmeasured};
 pub(crate) use listener::Listener;
-pub(crate) use off_heap::{OffHeapEntry, OffHeapSet};
+pub(crate) use off_heap::OffHeapSet;
 pub(crate) use roots::{RootRef, RootTable, Slot};
 pub(crate) use unwritten::UnwrittenSet;
 pub(crate) use world::World;

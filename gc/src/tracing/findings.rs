@@ -89,7 +89,7 @@ impl Findings {
         let owner = self.holder;
         for start in (cell.start.align_down(CARD_BYTES).0..cell.end.0).step_by(CARD_BYTES) {
             let card = if self.was_refused_entry { None } else { Card::find_or_create(Address(start)) };
-            let entry = card.map(|card| OffHeapEntry { card, owner, words: card.words_in(cell.clone()), cost: 0 });
+            let entry = card.map(|card| OffHeapEntry::new(card, owner, card.words_in(cell.clone())));
             if let Some((entry, last)) = entry.zip(self.off_heap.last_mut())
                 && (last.card, last.owner) == (entry.card, owner)
             {
@@ -113,7 +113,7 @@ impl Findings {
     /// Notes that the holder, which was just scanned, took `bytes`, so that only its own cells' writes dirty it.
     pub(super) fn note_costly_owner(&mut self, bytes: usize) {
         let its_own = self.off_heap.iter_mut().rev().take_while(|entry| entry.owner == self.holder);
-        its_own.for_each(|entry| entry.cost = bytes.try_into().unwrap_or(u32::MAX));
+        its_own.for_each(|entry| entry.set_cost(bytes));
     }
 }
 
