@@ -3,12 +3,14 @@
 use crate::managers::tenure::workers::{self, ONE, TWO};
 use crate::managers::{arc, boa_gc, boxed, bumpalo, dumpster, dumpster_sync, gc, gc_arena, rc, safe_gc, tenure};
 use crate::managers::{leak, with_deep_stack};
-use crate::workloads::{binary_trees, churn, gcbench, graph, latency, list, lru, pause, shared_trees, splay, tiny};
+use crate::workloads::{
+    binary_trees, churn, gcbench, graph, latency, list, lru, pause, records, shared_trees, splay, tiny,
+};
 use ::gc_arena::metrics::Pacing;
 use std::ops::RangeInclusive;
 
 pub const ALL: &[Workload] =
-    &[BINARY_TREES, GCBENCH, CHURN, SPLAY, GRAPH, LRU, PAUSE, LIST, TINY, SHARED_TREES, LATENCY];
+    &[BINARY_TREES, GCBENCH, CHURN, SPLAY, GRAPH, LRU, RECORDS, PAUSE, LIST, TINY, SHARED_TREES, LATENCY];
 
 pub struct Workload {
     pub name: &'static str,
@@ -147,6 +149,25 @@ const LRU: Workload = Workload {
         ("boa_gc", |n| lru::run(leak(boa_gc::lru::Peer::default()), n)),
         ("dumpster", |n| lru::run(dumpster::start::<dumpster::lru::Peer>(), n)),
         ("safe-gc", |n| lru::run(leak(safe_gc::lru::Peer::default()), n)),
+    ],
+};
+
+const RECORDS: Workload = Workload {
+    name: "records",
+    expected: "records",
+    size_unit: "steps",
+    sizes: 1..=u32::MAX,
+    default_size: 5_000_000,
+    compared_by_default: true,
+    implementations: &[
+        ("tenure", |n| tenure::records::enter(|peer| records::run(peer, n))),
+        ("rc", |n| records::run(leak(rc::records::Peer::default()), n)),
+        ("gc-arena", |n| records::run(leak(gc_arena::records::Peer::new(Pacing::DEFAULT)), n)),
+        ("gc-arena-stw", |n| records::run(leak(gc_arena::records::Peer::new(Pacing::STOP_THE_WORLD)), n)),
+        ("gc", |n| records::run(gc::with_doubling::<gc::records::Peer>(), n)),
+        ("boa_gc", |n| records::run(leak(boa_gc::records::Peer::default()), n)),
+        ("dumpster", |n| records::run(dumpster::start::<dumpster::records::Peer>(), n)),
+        ("safe-gc", |n| records::run(leak(safe_gc::records::Peer::default()), n)),
     ],
 };
 

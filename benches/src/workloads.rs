@@ -11,6 +11,7 @@ pub mod list;
 pub mod lru;
 pub mod pause;
 mod random;
+pub mod records;
 pub mod shared_trees;
 pub mod splay;
 pub mod tiny;

@@ -11,6 +11,7 @@ like_rc::churn::objects! { #[derive(Trace, Finalize)] Gc, GcRefCell }
 like_rc::splay::objects! { #[derive(Trace, Finalize)] Gc, [Cell<Option<Gc<Node>>>; 2] }
 like_rc::graph::objects! { #[derive(Trace, Finalize)] Gc, GcRefCell }
 like_rc::lru::objects! { #[derive(Trace, Finalize)] Gc, Cell, #[unsafe_ignore_trace] value }
+like_rc::records::objects! { #[derive(Trace, Finalize)] Gc, #[unsafe_ignore_trace] fields }
 
 impl Pause for trees::Peer {
     fn full_collection(&mut self) {

@@ -11,6 +11,7 @@ like_rc::churn::objects! { #[derive(Trace)] Gc, RefCell }
 like_rc::splay::objects! { #[derive(Trace)] Gc, RefCell<[Option<Gc<Node>>; 2]> }
 like_rc::graph::objects! { #[derive(Trace)] Gc, RefCell }
 like_rc::lru::objects! { #[derive(Trace)] Gc, RefCell }
+like_rc::records::objects! { #[derive(Trace)] Gc }
 
 /// The rings of churn, with a search for dead ones after every [`SLOTS`] steps.
 ///

@@ -8,6 +8,7 @@ mod gcbench;
 pub mod graph;
 pub mod latency;
 pub mod lru;
+pub mod records;
 pub mod splay;
 mod trees;
 

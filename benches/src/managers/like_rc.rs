@@ -13,5 +13,6 @@ pub mod churn;
 pub mod gcbench;
 pub mod graph;
 pub mod lru;
+pub mod records;
 pub mod splay;
 pub mod trees;

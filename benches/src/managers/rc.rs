@@ -14,3 +14,4 @@ like_rc::trees::objects!(Rc);
 like_rc::splay::objects!(Rc, [Cell<Option<Rc<Node>>>; 2]);
 like_rc::graph::objects!(Rc, RefCell);
 like_rc::lru::objects!(Rc, Cell);
+like_rc::records::objects!(Rc);

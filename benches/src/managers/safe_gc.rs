@@ -7,6 +7,7 @@ mod churn;
 mod gcbench;
 pub mod graph;
 pub mod lru;
+pub mod records;
 pub mod splay;
 mod trees;
 

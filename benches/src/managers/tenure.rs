@@ -10,6 +10,7 @@ mod gcbench;
 pub mod graph;
 pub mod latency;
 pub mod lru;
+pub mod records;
 pub mod shared;
 pub mod splay;
 mod trees;
