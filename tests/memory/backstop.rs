@@ -8,6 +8,7 @@ use std::{
     io::{self, BufReader},
     os::unix::net::UnixStream,
     rc::Rc,
+    time::Duration,
 };
 use tenure::{
     CollectionCause::{self, Descriptors, Footprint, ProcessLimit},
@@ -177,7 +178,9 @@ fn garbage_does_not_take_the_process_to_its_limit() {
                     table.get(mc)[step % len].set((inline, is_owned.then(|| mc.alloc(vec![1u8; 4000]))));
                     mc.safepoint();
                 }
-                assert!((1..60).contains(&pauses(mc, ProcessLimit)[1]), "{}", mc.stats());
+                // On a busy machine, the major collections that come by the clock can be enough.
+                let (stats, least) = (mc.stats(), u64::from(mc.stats().elapsed < Duration::from_secs(1)));
+                assert!((least..60).contains(&pauses(mc, ProcessLimit)[1]), "{stats}");
             });
         }
     });

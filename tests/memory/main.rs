@@ -17,6 +17,7 @@ mod neighbours;
 mod off_heap_entries;
 mod owned;
 mod pinning;
+mod pretenuring;
 // The sanitizer's own memory would swamp what these measure.
 #[cfg(all(target_os = "linux", not(tenure_sanitizer = "address")))]
 mod process;

@@ -7,7 +7,8 @@
 //!    that is under way.
 //! 2. The threads give up their TLABs, and a [minor] collection empties the nursery. It starts from the
 //!    [remembered] set, the pins and the roots, and ends with the weak references. If old objects are
-//!    about to be judged or moved, it promotes every survivor.
+//!    about to be judged or moved, it promotes every survivor. While most objects survive, the heap
+//!    [pretenures](pretenure) instead, and there is nothing to copy.
 //! 3. The [major] cycle marks the old generation, finds the dead that have destructors, and sweeps.
 //!    It works until its deadline, and goes on in a later pause. A stop-the-world collection is the
 //!    same cycle with no deadline. A cycle in slices may end by choosing sparse blocks for the next one
@@ -30,6 +31,7 @@ pub(crate) mod capture;
 mod give_back;
 mod major;
 mod minor;
+pub(crate) mod pretenure;
 mod probe;
 mod remembered;
 mod slow_path;
@@ -48,6 +50,7 @@ use crate::{
     tracing::{WorkList, Workers},
 };
 use major::{Deadline, MajorCycle, compact};
+use pretenure::Pretenuring;
 use probe::Probe;
 use remembered::RememberedSet;
 use std::{
@@ -64,6 +67,7 @@ use verify::{Moment, Verifier};
 pub(crate) struct Collector {
     parts: Parts,
     major: MajorCycle,
+    pretenuring: Pretenuring,
     sizer: Sizer,
     /// The room of the minor collections' work list.
     minor_work: WorkList,
@@ -107,6 +111,7 @@ impl Collector {
         Self {
             parts,
             major: MajorCycle::new(config.verify),
+            pretenuring: Pretenuring::default(),
             sizer: Sizer::new(config),
             minor_work: WorkList::with_room(),
             external_bytes: Arc::default(),
@@ -130,7 +135,8 @@ impl Collector {
         NoUnwind::during(|| {
             let stopwatch = Stopwatch::start();
             self.verify(world, Moment::Before);
-            let request = self.major.prepare_for(request, &mut self.parts);
+            let request =
+                self.major.prepare_for(self.suit_to_pretenuring(request.kind).because(request.cause), &mut self.parts);
             let is_old_only = request.kind == PauseKind::OldOnly;
             let roots = if is_old_only { self.major.start_before_minor(world, &mut self.parts) } else { 0 };
             let minor = self.collect_minor(world, request.kind);
@@ -149,6 +155,7 @@ impl Collector {
                     }
                 }
             };
+            self.decide_on_pretenuring(world, request, &cycle);
             self.verify(world, Moment::After);
             let (dead, parallel_time) =
                 (self.parts.tracked.destructors.take_dead(), self.parts.workers.take_parallel_time());
@@ -160,6 +167,12 @@ impl Collector {
 
     fn collect_minor(&mut self, world: &World<'_>, kind: PauseKind) -> MinorSummary {
         world.growth_logs().filter_map(GrowthLog::take).for_each(|growth| self.sizer.charge_cells(growth));
+        if self.pretenuring.is_on() {
+            self.make_all_old(world, kind);
+            if self.major.is_idle() {
+                return MinorSummary::default();
+            }
+        }
         let plan = self.sizer.plan_minor(world.threads(), &self.readings());
         let minor = minor::collect(world, &mut self.parts, &mut self.major, &mut self.minor_work, kind, plan);
         self.sizer.note_minor(kind, &minor);
@@ -192,8 +205,11 @@ impl Collector {
         tracked.destructors.reuse(dead, has_ended_cycle);
         let least_free = spaces.store.take_least_free_bytes();
         let to_trim = self.sizer.bytes_to_trim(pause.request.kind, &self.readings());
-        // SAFETY: the vacated blocks were freed just now.
-        unsafe { self.parts.spaces.trim(to_trim) };
+        // SAFETY: the destructors have run, and the vacated blocks were freed just now.
+        unsafe {
+            self.parts.spaces.trim(to_trim);
+            self.open_holes_to_threads();
+        }
         let (request, dropped, time_for_old) = (pause.request, pause.dead, pause.time.saturating_sub(pause.minor.time));
         let now = if has_ended_cycle { self.now() } else { None };
         let ending = Ending { request, has_ended_cycle, time_for_old, now, dropped, time_to_drop, least_free };
@@ -260,7 +276,7 @@ impl Collector {
 
     /// Whether a pause of this kind may find old objects dead.
     pub(crate) fn may_end_marking(&self, kind: PauseKind) -> bool {
-        self.major.may_end_marking(kind)
+        self.major.may_end_marking(self.suit_to_pretenuring(kind))
     }
 
     pub(crate) fn sizer(&self) -> &Sizer {
@@ -283,7 +299,7 @@ impl Collector {
     /// With `verify`, checks the heap, and aborts if it is corrupt.
     fn verify(&mut self, world: &World<'_>, moment: Moment) {
         if let Some(verifier) = &mut self.verifier {
-            verifier.check(world, &self.parts, self.major.is_marking(), moment);
+            verifier.check(world, &self.parts, self.major.is_marking(), self.pretenuring.is_on(), moment);
         }
     }
 }

@@ -19,6 +19,8 @@ pub(super) struct RememberedSet {
     cards: Vec<Card>,
     /// Whether there was no memory to note some. The next minor collection then scans every old object.
     has_overflowed: bool,
+    /// While the barrier is [off](RememberedSet::suspend), what the last marking has found.
+    suspended: Option<Findings>,
     off_heap: Arc<Mutex<OffHeapSet>>,
     /// For each batch of the collection set, the cards that point into it, unless some were lost.
     referrers: Vec<Option<Vec<Card>>>,
@@ -40,19 +42,54 @@ impl RememberedSet {
 
     /// Empties the set for a minor collection.
     pub(super) fn take(&mut self, world: &World<'_>, spaces: &Spaces) -> ToRescan {
+        assert!(self.suspended.is_none(), "a minor collection needs the barrier");
+        self.drain_logs(world);
         let (mut cards, mut blocks) = (mem::take(&mut self.cards), RescanBlocks::default());
-        world.card_logs().for_each(|log| self.has_overflowed |= log.drain_into(&mut cards).is_err());
         if mem::take(&mut self.has_overflowed) {
             cards.clear();
-            spaces.old.blocks().for_each(|block| Card::reset_all(block, true));
-            spaces.large.clean_cards();
+            spaces.reset_cards(true);
             spaces.old.blocks().chain(spaces.large.old_objects().map(Block::of)).for_each(|block| blocks.add(block));
         }
         ToRescan { cards: SortedCards::new(cards), blocks }
     }
 
+    /// Takes the threads' cards. They then forget which writes they had found needless, as they must before entries change.
+    pub(super) fn drain_logs(&mut self, world: &World<'_>) {
+        world.card_logs().for_each(|log| self.has_overflowed |= log.drain_into(&mut self.cards).is_err());
+    }
+
+    /// Turns the barrier off, and forgets all that it knows. The next marking is a refresh.
+    pub(super) fn suspend(&mut self, world: &World<'_>, spaces: &Spaces) {
+        self.drain_logs(world);
+        (self.cards, self.has_overflowed, self.suspended) = (Vec::new(), false, Some(Findings::default()));
+        self.off_heap.lock().clear();
+        spaces.reset_cards(false);
+    }
+
+    /// Turns the barrier on if it is off. No object is young, and a marking has just ended or is about to start.
+    pub(super) fn resume(&mut self, spaces: &Spaces) {
+        if let Some(findings) = self.suspended.take() {
+            spaces.reset_cards(true);
+            self.record(findings);
+        }
+    }
+
+    /// Lets the next minor collection find the marked objects that it must scan, though they were
+    /// [unlisted](super::pretenure#unlisted-objects). The logs are drained.
+    pub(super) fn list_marked(&self, spaces: &Spaces) {
+        if self.has_overflowed {
+            return spaces.old.blocks().for_each(Bitmap::list_marked);
+        }
+        let blocks = self.cards.iter().filter_map(|card| Block::find(card.start(), spaces.store.heap()));
+        blocks.for_each(Bitmap::list_marked);
+    }
+
     /// Arms the barrier for what a pass found. The blocks that it promoted are old by now.
     pub(super) fn record(&mut self, findings: Findings) {
+        if let Some(held) = &mut self.suspended {
+            // Filing the entries is wasted if the barrier stays off.
+            return *held = findings;
+        }
         self.has_overflowed |= findings.has_lost_dirty;
         #[cfg(feature = "profile")]
         self.blame.take_from(&mut { findings.blame });

@@ -7,7 +7,7 @@ use crate::{
     object::{Object, Shape},
     platform::Address,
     sizing::{Growth, OutOfMemory},
-    space::{Bump, LargeSpace, Spaces},
+    space::{Bump, HoleFiller, LargeSpace},
 };
 use std::sync::{
     Arc,
@@ -35,23 +35,32 @@ impl Collector {
     pub(crate) unsafe fn allocate(
         &mut self,
         shape: Shape,
-        tlab: Option<&mut Bump>,
+        tlab: Option<(&mut Bump, &mut HoleFiller)>,
         thread: usize,
     ) -> Result<Address, OutOfMemory> {
-        let used_before = self.parts.spaces.store.used_bytes();
+        let (used_before, mut hole_bytes) = (self.parts.spaces.store.used_bytes(), 0);
         let payload = self.allowance().and_then(|mut allowance| {
-            let Spaces { store, nursery, large, .. } = &mut self.parts.spaces;
-            if shape.is_small() {
-                return nursery.allocate(shape, tlab, thread, store, &mut allowance);
+            let spaces = &mut self.parts.spaces;
+            match tlab {
+                // SAFETY: the object gets its header before the next collection.
+                _ if !shape.is_small() => unsafe { spaces.large.allocate(shape, &mut spaces.store, &mut allowance) },
+                Some(tlab) if self.pretenuring.fills_holes() => {
+                    let payload;
+                    // SAFETY: that state lasts from the destructors of one pause to the start of the next.
+                    (payload, hole_bytes) = unsafe { spaces.allocate_in_holes(shape, tlab, thread, &mut allowance) };
+                    payload
+                }
+                _ => spaces.nursery.allocate(shape, tlab.map(|tlab| tlab.0), thread, &mut spaces.store, &mut allowance),
             }
-            // SAFETY: the object gets its header before the next collection.
-            unsafe { large.allocate(shape, store, &mut allowance) }
         });
         let Some(payload) = payload else {
             let blocks = if shape.is_small() { BLOCK_BYTES } else { LargeSpace::bytes_for(shape) };
             return Err(self.fail(shape.bytes(), blocks));
         };
-        self.sizer.charge(self.parts.spaces.store.used_bytes() - used_before);
+        self.sizer.charge((self.parts.spaces.store.used_bytes() - used_before).saturating_add_signed(hole_bytes));
+        if self.pretenuring.is_on() {
+            self.note_pretenured(payload);
+        }
         if let Some(verifier) = &mut self.verifier {
             verifier.note_allocation(payload);
         }

@@ -29,12 +29,46 @@ pub(crate) const NURSERY_OVERRUN: usize = 2;
 /// on small heaps to save little.
 pub(crate) const MIN_OLD_GROWTH_BYTES: usize = 8 << 20;
 
-/// The old generation is collected when it is this many times its last live size.
+/// The old generation is collected when it is this many times its last live size, at the latest.
 pub(crate) const GROWTH_FACTOR: f64 = 2.0;
+
+/// The headroom's share of the live size is this many times the root of the share that the program
+/// adds in the time of one major cycle. More trades memory for time.
+pub(crate) const HEADROOM_WEIGHT: f64 = 2.0;
+
+/// The least such share. Less would save little, and mark a growing heap many more times.
+pub(crate) const MIN_HEADROOM_SHARE: f64 = 0.5;
+
+/// Pretenuring starts when minor collections copy more than one byte in this many, with what the objects own.
+pub(crate) const PRETENURING_START_SHARE: usize = 2;
+
+/// So many in a row must have done so. Fewer would take one burst for the program's habit.
+pub(crate) const PRETENURING_STREAK: u32 = 3;
+
+/// Together they must have copied one part in this many of the old generation's headroom.
+pub(crate) const PRETENURING_STREAK_SHARE: usize = 4;
+
+/// It stops when no more than one in this many of the latest objects is alive.
+pub(crate) const PRETENURING_STOP_SHARE: usize = 3;
+
+/// Those are one object from each of so many blocks, which is about what the biggest nursery holds.
+pub(crate) const PRETENURING_SAMPLES: usize = 1024;
+
+/// With fewer than this, it goes by the growth of the heap instead.
+pub(crate) const MIN_PRETENURING_SAMPLES: usize = 16;
+
+/// Each time that it has to stop at once, up to this often, it waits twice as many major cycles before it starts again.
+pub(crate) const MAX_PRETENURING_MISTAKES: u32 = 6;
 
 /// An old generation is collected anyway once the program has allocated this many times its size.
 /// Less would return dropped data sooner, and mark more often for nothing.
 pub(crate) const STALE_OLD_MULTIPLE: u64 = 128;
+
+/// That holds for objects of this size. With bigger ones it comes sooner, as there are fewer to mark.
+pub(crate) const STALE_OBJECT_BYTES: usize = 32;
+
+/// It comes at most this many times sooner, as a big object may be an array of pointers.
+pub(crate) const MAX_STALE_DISCOUNT: usize = 4;
 
 /// It is also collected once that takes one part in this many of the time since the last.
 pub(crate) const CHEAP_MAJOR_SHARE: u32 = 50;
@@ -169,6 +203,9 @@ pub(crate) const DIRTY_REPORT_CARDS: usize = 128;
 /// A thread passes its new objects with destructors on to its heap this many at a time. Fewer take the lock more often.
 pub(crate) const DESTRUCTOR_LOG_LEN: usize = 128;
 
+/// The system allocator merges its free chunks after this many destructors. More lets them leave the cache first.
+pub(crate) const COALESCE_OBJECTS: usize = 512;
+
 /// A heap grows only while the system would give this much more. It is what the program has left for
 /// reporting the failure, and glibc's `malloc` asks for up to 1 MiB at a time.
 pub(crate) const SYSTEM_HEADROOM_BYTES: usize = 4 << 20;
@@ -192,6 +229,14 @@ pub(crate) const SMALL_SEARCH_BLOCKS: usize = 8;
 
 /// The same for a medium object.
 pub(crate) const MEDIUM_SEARCH_BLOCKS: usize = 4;
+
+/// A thread that pretenures leaves smaller holes than this alone. Less saves memory, and splits more of the
+/// groups of objects that are made together, each part of which costs the program a cache miss.
+pub(crate) const MIN_TLAB_HOLE_BYTES: usize = 192;
+
+/// The most holes that a thread passes over and keeps for later. More finds room for more of the big
+/// objects, and scatters the small ones further.
+pub(crate) const MAX_BINNED_HOLES: usize = 4096;
 
 /// The slots in the first page of roots. Every heap pays for them.
 pub(crate) const MIN_ROOT_PAGE_SLOTS: usize = 16;

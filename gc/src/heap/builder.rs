@@ -109,7 +109,8 @@ impl<M: Mode> HeapBuilder<M> {
 
     /// Makes a major collection due when the old generation is `factor` times its last live size.
     ///
-    /// It must be above 1, and is 2 by default. Less saves memory, and marks more often.
+    /// It must be above 1. Less saves memory, and marks more often. By default it is 2, or as little as 1.5
+    /// while marking takes a small part of the program's time.
     ///
     /// ```
     /// # use tenure::*;

@@ -149,7 +149,8 @@ impl<M: Mode> Mutator<M> {
         self.stay.collect(Some(PauseKind::Full(None).because(CollectionCause::Requested)));
     }
 
-    /// Collects the young objects only.
+    /// Collects the young objects only. If the heap has been making its objects old at once, as most of
+    /// them survive, this first call collects it all.
     ///
     /// # Panics
     /// As [`safepoint`](Self::safepoint) does.
@@ -267,7 +268,7 @@ impl<M: Mode> Mutator<M> {
     /// });
     /// ```
     pub fn stats(&self) -> Stats {
-        let unused_bytes = self.stay.attachment.tlab.buffer().room();
+        let unused_bytes = self.stay.attachment.unused_bytes();
         self.with_collector(|collector| self.stay.core().counters.lock().stats(collector, unused_bytes))
     }
 }

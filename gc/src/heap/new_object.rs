@@ -3,7 +3,7 @@
 use super::{allocate::or_panic, stay::Stay};
 use crate::{
     config::tunables::OWNED_REPORT_BYTES,
-    object::{Flags, Object, Trace, TypeInfo},
+    object::{Flags, Object, Shape, Trace, TypeInfo},
     sizing::OutOfMemory,
 };
 
@@ -50,17 +50,31 @@ impl Stay {
     #[inline(never)]
     fn new_slow(&self, info: &'static TypeInfo, len: usize, placement: Placement) -> Result<Object, OutOfMemory> {
         let overflow = || OutOfMemory::overflow(len, info.elements.map_or(0, |elements| elements.size));
-        let (shape, tlab) = (info.checked_shape(len).ok_or_else(overflow)?, &self.attachment.tlab);
-        // SAFETY: the collector leaves the buffer as it was or gives it a new block of eden, and the
-        // object is created at once in the room that it took for this shape.
+        let (shape, is_movable) = (info.checked_shape(len).ok_or_else(overflow)?, placement == Placement::Movable);
+        if is_movable && let Some(payload) = self.attachment.take_from_holes(shape) {
+            // SAFETY: the room was taken for this shape.
+            return Ok(unsafe { Object::create(payload, info, len) });
+        }
+        self.new_from_collector(info, len, shape, is_movable)
+    }
+
+    #[inline(never)]
+    fn new_from_collector(
+        &self,
+        info: &'static TypeInfo,
+        len: usize,
+        shape: Shape,
+        is_movable: bool,
+    ) -> Result<Object, OutOfMemory> {
+        // SAFETY: the collector leaves the buffer as it was or gives it room that is this thread's alone,
+        // and the object is created at once in the room that it took for this shape.
         let object = self.with_collector(|collector| unsafe {
-            let mut buffer = tlab.buffer();
-            let payload =
-                collector.allocate(shape, (placement == Placement::Movable).then_some(&mut buffer), self.ticket.0);
-            tlab.set_cursor(buffer.cursor);
-            payload.map(|payload| Object::create(payload, info, len))
+            let allocate = |tlab: &mut _, filler: &mut _| {
+                collector.allocate(shape, is_movable.then_some((tlab, filler)), self.ticket.0)
+            };
+            self.attachment.with_tlab(allocate).map(|payload| Object::create(payload, info, len))
         })?;
-        if placement == Placement::Pinned {
+        if !is_movable {
             object.add_flags(Flags::PINNED);
         }
         Ok(object)

@@ -108,7 +108,7 @@ impl Stay {
     /// Lets the TLAB be used, unless the collector wants to see each allocation.
     #[inline(always)]
     fn open_fast_path(&self) {
-        self.attachment.tlab.set_open(!self.core().checks_allocations.load(Relaxed));
+        self.attachment.set_open(!self.core().checks_allocations.load(Relaxed));
     }
 
     /// Locks the collector for `body`.

@@ -115,6 +115,13 @@ impl Bitmap {
             .sum()
     }
 
+    /// Adds the marked objects of `block` to the starts.
+    pub(crate) fn list_marked(block: Block) {
+        for (starts, marks) in iter::zip(Self::Starts.words(block), Self::Marks.words(block)) {
+            starts.store(starts.load(Relaxed) | marks.load(Relaxed), Relaxed);
+        }
+    }
+
     /// The objects of `block`, in order.
     pub(crate) fn objects(self, block: Block) -> impl Iterator<Item = Object> {
         self.objects_in(block, block.start()..block.end())

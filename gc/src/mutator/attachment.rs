@@ -1,7 +1,12 @@
 //! A running thread's hold on its context.
 
 use super::{Context, DestructorLog, Events, RootTable, tlab::Tlab};
-use crate::memory::HeapId;
+use crate::{
+    memory::HeapId,
+    object::Shape,
+    platform::Address,
+    space::{Bump, HoleFiller},
+};
 use std::{ptr, ptr::NonNull, sync::Arc};
 
 /// Proof that this thread is attached to a context, and is running, so that nothing is collecting.
@@ -58,7 +63,7 @@ impl Attachment {
     /// The attachment is not used again before [`Attachment::unpark_tlab`].
     #[inline(always)]
     pub(crate) unsafe fn park_tlab(&self) {
-        self.context().parked_cursor.set(self.tlab.buffer().cursor);
+        self.context().parked_cursor.set(self.tlab.cursor.get());
     }
 
     /// Takes back whatever TLAB the context has, with the fast path closed.
@@ -67,8 +72,50 @@ impl Attachment {
     /// The TLAB is parked, and nothing is collecting.
     #[inline(always)]
     pub(crate) unsafe fn unpark_tlab(&self) {
-        // SAFETY: the cursor is the one that was parked, or zero if a collection has taken that.
-        unsafe { self.tlab.set_cursor(self.context().parked_cursor.get()) };
+        self.tlab.cursor.set(self.context().parked_cursor.get());
+        self.tlab.limit.set(Address(0));
+    }
+
+    /// Opens or closes the allocation fast path.
+    #[inline(always)]
+    pub(crate) fn set_open(&self, is_open: bool) {
+        self.tlab.limit.set(if is_open { self.context().tlab_end.get() } else { Address(0) });
+    }
+
+    #[inline(always)]
+    fn buffer(&self) -> Bump {
+        Bump { cursor: self.tlab.cursor.get(), limit: self.context().tlab_end.get() }
+    }
+
+    /// Lends `body` the TLAB and the holes that follow it. The fast path is then closed.
+    ///
+    /// # Safety
+    /// `body` leaves the buffer with free room of this heap that no other thread fills.
+    #[inline(always)]
+    pub(crate) unsafe fn with_tlab<R>(&self, body: impl FnOnce(&mut Bump, &mut HoleFiller) -> R) -> R {
+        let mut buffer = self.buffer();
+        let result = body(&mut buffer, &mut self.context().hole_filler.borrow_mut());
+        self.tlab.cursor.set(buffer.cursor);
+        self.tlab.limit.set(Address(0));
+        self.context().tlab_end.set(buffer.limit);
+        result
+    }
+
+    /// Returns the payload address for an object that the TLAB has no room for, if that takes no lock.
+    #[inline]
+    pub(crate) fn take_from_holes(&self, shape: Shape) -> Option<Address> {
+        if self.tlab.limit.get() == Address(0) || !shape.is_small() {
+            return None;
+        }
+        // SAFETY: a filler gives out only the holes of the block that this thread has to itself.
+        let payload = unsafe { self.with_tlab(|tlab, filler| filler.take(shape, tlab)) };
+        self.set_open(true);
+        payload
+    }
+
+    /// See [`HoleFiller::unused_bytes`].
+    pub(crate) fn unused_bytes(&self) -> isize {
+        self.context().hole_filler.borrow().unused_bytes(self.buffer())
     }
 
     #[inline(always)]

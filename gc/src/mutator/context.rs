@@ -8,9 +8,10 @@ use super::{
 use crate::{
     memory::HeapId,
     platform::{Address, abort::abort, sync::Mutex},
+    space::HoleFiller,
 };
 use std::{
-    cell::Cell,
+    cell::{Cell, RefCell},
     ptr,
     sync::{Arc, Weak},
 };
@@ -36,11 +37,13 @@ pub(crate) struct Context {
     pub(super) heap: HeapId,
     /// Where its [TLAB](super::tlab) was, while no thread is running in it.
     pub(super) parked_cursor: Cell<Address>,
+    pub(super) tlab_end: Cell<Address>,
     pub(super) dirty_cards: CardLog,
     pub(super) off_heap: Arc<Mutex<OffHeapSet>>,
     pub(super) events: Events,
     pub(super) destructors: DestructorLog,
     pub(super) growth: GrowthLog,
+    pub(super) hole_filler: RefCell<HoleFiller>,
 }
 
 // SAFETY: its cells are reached only through an `Attachment`, the thread-local or the stopped `World`,
@@ -56,11 +59,13 @@ impl Context {
             roots: RootTable::new(this.as_ptr()),
             heap,
             parked_cursor: Cell::default(),
+            tlab_end: Cell::default(),
             dirty_cards: CardLog::new(listener.clone()),
             off_heap,
             events: Events::new(listener.clone()),
             destructors: DestructorLog::new(),
             growth: GrowthLog::new(listener),
+            hole_filler: RefCell::default(),
         })
     }
 

@@ -1,6 +1,7 @@
 //! A heap whose threads are all stopped.
 
-use super::{Context, DestructorLog, RootRef, RootTable, barrier::CardLog, growth::GrowthLog, safepoint::Task, tlab};
+use super::{Context, DestructorLog, RootRef, RootTable, barrier::CardLog, growth::GrowthLog, safepoint::Task};
+use crate::space::Bump;
 use std::sync::Arc;
 
 /// Proof that no mutator of a heap is running, so that no `Gc` and no reference into the heap or
@@ -37,9 +38,13 @@ impl<'a> World<'a> {
         (self.recruit)(task, wanted)
     }
 
-    /// Takes every thread's TLAB away, and returns their unused bytes.
-    pub(crate) fn retire_tlabs(&self) -> usize {
-        self.contexts.iter().map(|context| tlab::buffer_at(context.parked_cursor.take()).room()).sum()
+    /// Takes every thread's TLAB and holes away, and returns their unused bytes.
+    pub(crate) fn retire_tlabs(&self) -> isize {
+        let retire = |context: &Arc<Context>| {
+            let tlab = Bump { cursor: context.parked_cursor.take(), limit: context.tlab_end.take() };
+            context.hole_filler.take().unused_bytes(tlab)
+        };
+        self.contexts.iter().map(retire).sum()
     }
 
     pub(crate) fn card_logs(&self) -> impl Iterator<Item = &CardLog> {

@@ -17,8 +17,6 @@ pub(crate) struct Shape {
 }
 
 impl Shape {
-    pub(crate) const MAX_PREFIX: usize = 2 * WORD;
-
     /// `payload` is at most `isize::MAX`.
     #[inline(always)]
     pub(super) const fn new(prefix: usize, payload: usize, align: usize) -> Self {

@@ -112,6 +112,14 @@ impl Accounting {
         allocated
     }
 
+    /// All that was young has become old, alive or not. Returns what had been allocated.
+    pub(super) fn note_pretenured(&mut self) -> usize {
+        let owned_by_promoted = self.young().owned;
+        let counted_elsewhere = owned_by_promoted.saturating_add(self.gained_by_old_cells());
+        let blocks_in_place = self.allocated().saturating_add(self.young.objects).saturating_sub(counted_elsewhere);
+        self.note_minor(&MinorSummary { blocks_in_place, owned_by_promoted, ..MinorSummary::default() })
+    }
+
     pub(super) fn note_marking_started(&mut self) {
         self.gained_while_marking = Size::default();
     }
@@ -133,6 +141,11 @@ impl Accounting {
 
     pub(super) fn allocated(&self) -> usize {
         self.allocated.saturating_add(self.gained_in_cells)
+    }
+
+    /// The part of what has been allocated that is old already.
+    pub(super) fn gained_by_old_cells(&self) -> usize {
+        gain(self.in_cells.old)
     }
 
     pub(super) fn allocated_since_marking(&self) -> u64 {

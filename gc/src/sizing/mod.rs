@@ -8,6 +8,7 @@
 //! | [`accounting`] | Nothing. It has the only counts of the bytes that objects take and own. |
 //! | [`growth`] | Nothing. It sorts what cells gain or give up by generation. |
 //! | [`nursery`] | How much the program may allocate between pauses. |
+//! | [`pretenuring`] | When new objects are old at once, with no nursery. |
 //! | [`trigger`] | When the old generation has grown enough for a major cycle. |
 //! | [`staleness`] | When a major cycle is cheap enough to run without that. |
 //! | [`nepotism`] | When a major collection should leave the survivors young. |
@@ -31,6 +32,7 @@ mod nepotism;
 mod nursery;
 mod out_of_memory;
 mod pacer;
+mod pretenuring;
 mod request;
 mod scavenger;
 mod sizer;
@@ -46,6 +48,7 @@ pub(crate) use backstop::{PauseOutcome, ProcessReading};
 pub(crate) use compaction::{CollectionSetPlan, CompactionPlan, Goal};
 pub(crate) use growth::Growth;
 pub use out_of_memory::OutOfMemory;
+pub(crate) use pretenuring::Sample;
 pub use request::{CollectionCause, CollectionKind};
 pub(crate) use request::{PauseKind, Request};
 pub(crate) use scavenger::Unwanted;

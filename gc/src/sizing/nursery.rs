@@ -47,6 +47,11 @@ impl Nursery {
         self.budget = self.size.saturating_mul(self.threads).max(for_rescans).min(cap);
     }
 
+    /// Sets the budget to the room in the old generation that takes the nursery's place.
+    pub(super) fn stand_aside(&mut self, room: usize) {
+        (self.budget, self.size, self.rescanned) = (room, self.earned, 0);
+    }
+
     pub(super) fn set_threads(&mut self, threads: usize) {
         self.threads = if self.is_fixed { 1 } else { threads.min(MAX_DEFAULT_WORKERS) };
     }

@@ -43,8 +43,10 @@ impl Staleness {
     /// Whether a cycle is due at the time `now`, if that is known.
     pub(super) fn is_stale(&self, now: Option<Duration>, accounting: &Accounting) -> bool {
         let old = accounting.old_total();
+        // Marking costs by the object more than by the byte.
+        let weight = old / (accounting.mean_object_bytes(0) / STALE_OBJECT_BYTES).clamp(1, MAX_STALE_DISCOUNT);
         let is_outweighed =
-            accounting.allocated_since_marking() / STALE_OLD_MULTIPLE > old.max(MIN_OLD_GROWTH_BYTES) as u64;
+            accounting.allocated_since_marking() / STALE_OLD_MULTIPLE > weight.max(MIN_OLD_GROWTH_BYTES) as u64;
         old > 0 && (is_outweighed || now.is_some_and(|now| now.saturating_sub(self.ended_at) > self.wait(accounting)))
     }
 
@@ -64,6 +66,11 @@ impl Staleness {
     /// A pause has spent `time` on the cycle.
     pub(super) fn note_work(&mut self, time: Duration) {
         self.spent = self.spent.saturating_add(time);
+    }
+
+    /// The time from the end of the last cycle to `now`, and the part of it that this one has taken.
+    pub(super) fn interval_and_cost(&self, now: Duration) -> (Duration, Duration) {
+        (now.saturating_sub(self.ended_at), self.spent)
     }
 
     /// A cycle that found `old_before` bytes has ended. It `was_forced` if the program had neither asked for it nor been idle.

@@ -7,7 +7,7 @@ use super::Bump;
 use crate::{
     config::tunables::MIN_HOLE_BYTES,
     memory::{Bitmap, Block},
-    object::{Object, Shape},
+    object::Object,
     platform::Address,
 };
 
@@ -15,11 +15,16 @@ use crate::{
 pub(super) struct Holes {
     block: Block,
     from: Address,
+    least: usize,
 }
 
 impl Holes {
     pub(super) fn of(block: Block) -> Self {
-        Self { block, from: block.start() }
+        Self::of_at_least(block, MIN_HOLE_BYTES)
+    }
+
+    pub(super) fn of_at_least(block: Block, least: usize) -> Self {
+        Self { block, from: block.start(), least }
     }
 }
 
@@ -31,12 +36,12 @@ impl Iterator for Holes {
         loop {
             let gap = Bitmap::Starts.next_gap(block, self.from)?;
             let next = Bitmap::Starts.objects_in(block, gap..block.end()).next();
-            // Assuming the longest prefix wastes a word, and saves a cache miss on the header.
-            let limit =
-                next.map_or_else(|| block.end() - block.tail_bytes(), |next| next.address() - Shape::MAX_PREFIX);
+            // The exact start lets a hole take as many objects of one size as have died there.
+            let start = |next: Object| next.address() - next.info().shape(0).prefix;
+            let limit = next.map_or_else(|| block.end() - block.tail_bytes(), start);
             let cursor = Bitmap::Starts.last_before(block, gap).map_or(block.start(), Object::end);
             self.from = next.map_or(block.end(), Object::address);
-            if cursor + MIN_HOLE_BYTES <= limit {
+            if cursor + self.least <= limit {
                 return Some(Bump { cursor, limit });
             }
         }

@@ -70,9 +70,9 @@ impl LargeSpace {
         self.old.iter().chain(self.dead.iter()).map(Extent::starting_with).flat_map(Extent::blocks)
     }
 
-    /// Makes every old object's cards clean.
-    pub(crate) fn clean_cards(&self) {
-        self.old.iter().for_each(|first| reset_cards(first, true));
+    /// Makes every old object's cards clean or dirty.
+    pub(super) fn reset_cards(&self, clean: bool) {
+        self.old.iter().for_each(|first| reset_cards(first, clean));
     }
 
     /// Returns the payload address of a new object.
@@ -93,6 +93,11 @@ impl LargeSpace {
         self.young.push(extent.first());
         self.allocated_bytes += shape.bytes() as u64;
         Some(payload)
+    }
+
+    /// Has [`LargeSpace::retire_young`] take every young object for reached.
+    pub(super) fn keep_all_young(&self) {
+        self.young.iter().for_each(|first| _ = Bitmap::Starts.insert::<false>(object_in(first)));
     }
 
     /// Promotes the young objects that a minor collection reached, and returns the bytes of their blocks.

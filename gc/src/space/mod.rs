@@ -3,6 +3,7 @@
 
 mod bump;
 mod copy_space;
+mod hole_filler;
 mod holes;
 pub(crate) mod identity;
 mod large;
@@ -15,6 +16,7 @@ mod vacated;
 
 pub(crate) use bump::Bump;
 pub(crate) use copy_space::CopySpace;
+pub(crate) use hole_filler::HoleFiller;
 pub(crate) use large::LargeSpace;
 use nursery::Nursery;
 pub(crate) use old::OldSpace;

@@ -16,7 +16,7 @@ pub(crate) struct Nursery {
     survivors: BlockList,
     /// Where objects that never move are made.
     pinned: Bump,
-    /// All that it has ever given to allocation buffers, less what they gave back unused.
+    /// All that it has ever given to allocation buffers, less what they gave back unused. It wraps.
     lent_bytes: u64,
 }
 
@@ -31,7 +31,12 @@ impl Nursery {
 
     /// The bytes of all the objects ever made here, and the unused ends of the threads' TLABs.
     pub(crate) fn allocated_bytes(&self) -> u64 {
-        self.lent_bytes - self.pinned.room() as u64
+        self.lent_bytes.wrapping_sub(self.pinned.room() as u64)
+    }
+
+    /// Counts room that allocation buffers got elsewhere, or gave back.
+    pub(super) fn note_lent(&mut self, bytes: isize) {
+        self.lent_bytes = self.lent_bytes.wrapping_add_signed(bytes as i64);
     }
 
     /// Returns the payload address for a small object: from `tlab`, which is refilled if need be, or
@@ -48,7 +53,7 @@ impl Nursery {
         buffer.take(shape).or_else(|| {
             let block = store.take_block(kind, thread, allowance)?;
             self.eden.push(block);
-            self.lent_bytes += (BLOCK_BYTES - buffer.room()) as u64;
+            self.lent_bytes = self.lent_bytes.wrapping_add((BLOCK_BYTES - buffer.room()) as u64);
             *buffer = block.into();
             buffer.take(shape)
         })
@@ -56,15 +61,21 @@ impl Nursery {
 
     /// Starts a collection, for which the TLABs have given back `unused_bytes`. Objects in eden's
     /// blocks past the first `blocks_to_copy` are to be promoted in place.
-    pub(crate) fn close(&mut self, unused_bytes: usize, blocks_to_copy: usize) {
+    pub(crate) fn close(&mut self, unused_bytes: isize, blocks_to_copy: usize) {
         debug_assert!(self.survivors.is_empty());
-        self.lent_bytes -= (unused_bytes + mem::take(&mut self.pinned).room()) as u64;
+        let pinned = mem::take(&mut self.pinned);
+        self.note_lent(-unused_bytes - pinned.room() as isize);
         let overrun = self.eden.len().saturating_sub(blocks_to_copy);
         self.eden.iter().take(overrun).for_each(|block| block.set_kind(BlockKind::InPlace));
     }
 
     pub(super) fn add_survivor_block(&mut self, block: Block) {
         self.survivors.push(block);
+    }
+
+    /// Gives up all its blocks.
+    pub(super) fn drain(&mut self) -> impl Iterator<Item = Block> {
+        self.eden.drain().chain(self.aged.drain())
     }
 
     /// See [`Spaces::retire_young`](super::Spaces::retire_young).

@@ -17,6 +17,9 @@ use crate::{
     platform::{WORD, fallible::TryPush},
 };
 
+/// Stands for the count of objects in a block that was added with none listed. No swept block is empty.
+const UNLISTED: usize = 0;
+
 pub(crate) struct OldSpace {
     blocks: BlockList,
     /// Taken from `blocks` by a marking, until they are swept.
@@ -150,6 +153,12 @@ impl OldSpace {
         self.thinned.add(block);
     }
 
+    /// Adds a block whose objects are [unlisted](crate::collect::pretenure#unlisted-objects). It is closed until it is swept.
+    pub(super) fn add_unlisted(&mut self, block: Block) {
+        self.add(block);
+        block.set_objects_at_sweep(UNLISTED);
+    }
+
     pub(super) fn start_sweeping(&mut self) {
         self.close_all();
         self.just_promoted.clear();
@@ -159,7 +168,7 @@ impl OldSpace {
     }
 
     /// Returns false if there was nothing to sweep.
-    pub(super) fn sweep_one(&mut self, vacated: &mut Vacated) -> bool {
+    pub(super) fn sweep_one(&mut self, store: &mut BlockStore, vacated: &mut Vacated) -> bool {
         let Some(block) = self.unswept.pop() else { return false };
         let objects = Bitmap::adopt_marks(block);
         if objects == 0 {
@@ -170,6 +179,10 @@ impl OldSpace {
             return true;
         }
         block.set_kind(BlockKind::Old);
+        if block.objects_at_sweep() == UNLISTED {
+            // SAFETY: the block has just been swept, and is not open yet.
+            unsafe { add_tail_if_full(block, store) };
+        }
         block.set_objects_at_sweep(objects);
         self.blocks.push(block);
         self.thinned.add(block);

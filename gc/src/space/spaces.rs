@@ -1,7 +1,12 @@
 //! All of one heap's blocks, and what moves them between spaces.
 
-use super::{CopySpace, LargeSpace, Nursery, OldSpace, vacated::Vacated};
-use crate::memory::{Allowance, Block, BlockStore, HeapId};
+use super::{Bump, CopySpace, HoleFiller, LargeSpace, Nursery, OldSpace, vacated::Vacated};
+use crate::{
+    config::tunables::SMALL_SEARCH_BLOCKS,
+    memory::{Allowance, Block, BlockStore, Card, HeapId},
+    object::Shape,
+    platform::Address,
+};
 
 /// Every block that a heap is using is in exactly one of the three spaces, or is vacated.
 pub(crate) struct Spaces {
@@ -27,6 +32,53 @@ impl Spaces {
     /// The bytes of the blocks that hold objects which have not been found dead.
     pub(crate) fn occupied_bytes(&self) -> usize {
         self.store.used_bytes() - self.vacated.bytes()
+    }
+
+    /// Like [`Nursery::allocate`], but tries the old blocks' holes first. Returns also by how much the
+    /// room that the thread has taken since its last call exceeds the new blocks.
+    ///
+    /// # Safety
+    /// No open block has a dead object that is yet to be dropped, and the next pause treats the
+    /// objects as [unlisted](crate::collect::pretenure#unlisted-objects).
+    pub(crate) unsafe fn allocate_in_holes(
+        &mut self,
+        shape: Shape,
+        (tlab, filler): (&mut Bump, &mut HoleFiller),
+        thread: usize,
+        allowance: &mut Allowance,
+    ) -> (Option<Address>, isize) {
+        let mut payload = tlab.take(shape).or_else(|| filler.take(shape, tlab));
+        for _ in 0..SMALL_SEARCH_BLOCKS {
+            let is_needed = payload.is_none() && filler.wants_block();
+            let Some(block) = is_needed.then(|| self.old.take_open_block(true)).flatten() else { break };
+            // SAFETY: the block has left the list of the open ones, and a pause takes the filler away.
+            unsafe { filler.enter(block) };
+            payload = filler.take(shape, tlab);
+        }
+        if payload.is_none() {
+            let mut rest = Bump::default();
+            payload = self.nursery.allocate(shape, Some(&mut rest), thread, &mut self.store, allowance);
+            filler.keep_rest(rest, shape, tlab);
+        }
+        let taken = filler.take_unreported();
+        self.nursery.note_lent(taken);
+        (payload, taken)
+    }
+
+    /// Makes every young block old, without knowing which of its objects are alive.
+    ///
+    /// # Safety
+    /// They are treated as [unlisted](crate::collect::pretenure#unlisted-objects) until a marking ends.
+    pub(crate) unsafe fn promote_unlisted(&mut self) {
+        self.nursery.drain().for_each(|block| self.old.add_unlisted(block));
+        self.large.keep_all_young();
+        self.large.retire_young(&mut self.store, &mut self.vacated);
+    }
+
+    /// Makes every card of the old generation clean or dirty.
+    pub(crate) fn reset_cards(&self, clean: bool) {
+        self.old.blocks().for_each(|block| Card::reset_all(block, clean));
+        self.large.reset_cards(clean);
     }
 
     /// Lends a pass room for copies, for as long as the heap has at most `ceiling` bytes of blocks.
@@ -59,7 +111,8 @@ impl Spaces {
     /// # Safety
     /// No dead object in them is dropped after the next [`Spaces::free_vacated`], or after a pass has filled a hole.
     pub(crate) unsafe fn sweep(&mut self, count: usize) -> bool {
-        !(0..count).all(|_| self.large.sweep_one(&mut self.vacated) || self.old.sweep_one(&mut self.vacated))
+        let Self { store, old, large, vacated, .. } = self;
+        !(0..count).all(|_| large.sweep_one(vacated) || old.sweep_one(store, vacated))
     }
 
     /// Forgets a marking that is not complete.

@@ -76,7 +76,7 @@ impl Counters {
     }
 
     /// `unused_bytes` is what the calling thread's TLAB has left.
-    pub(crate) fn stats(&self, collector: &mut Collector, unused_bytes: usize) -> Stats {
+    pub(crate) fn stats(&self, collector: &mut Collector, unused_bytes: isize) -> Stats {
         let mut stats = self.totals.clone();
         if self.pauses > 0 {
             stats.objects_scanned_by_worker = collector.scanned_by_worker();
@@ -103,7 +103,8 @@ impl Counters {
         stats.mapped_bytes = spaces.store.mapped_bytes();
         stats.owned_bytes = accounting.owned();
         stats.external_bytes = readings.external;
-        stats.bytes_allocated = spaces.nursery.allocated_bytes() + spaces.large.allocated_bytes() - unused_bytes as u64;
+        let small_bytes = spaces.nursery.allocated_bytes().wrapping_sub_signed(unused_bytes as i64);
+        stats.bytes_allocated = small_bytes + spaces.large.allocated_bytes();
         stats.bytes_returned = spaces.store.returned_bytes();
         stats.nursery_bytes = collector.sizer().budget();
         stats.raised_pause_goal = collector.sizer().raised_pause_goal();

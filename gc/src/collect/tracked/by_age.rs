@@ -66,6 +66,10 @@ impl<T: Entry> ByAge<T> {
         self.entries.truncate(kept);
     }
 
+    pub(super) fn promote_all(&mut self) {
+        self.old = self.entries.len();
+    }
+
     pub(super) fn retain(&mut self, mut keeps: impl FnMut(&mut T) -> bool) {
         let (mut index, old) = (0, self.old);
         self.entries.retain_mut(|entry| {

@@ -5,13 +5,14 @@
 
 use super::by_age::ByAge;
 use crate::{
-    config::tunables::{DESTRUCTOR_LOG_LEN, PREFETCH_DISTANCE},
+    config::tunables::{COALESCE_OBJECTS, DESTRUCTOR_LOG_LEN, PREFETCH_DISTANCE},
     memory::{Bitmap, Block, BlockKind},
     mutator::{DestructorLog, World},
     object::Object,
     platform::{
         fallible::{Refused, TryPush},
         first_panic::FirstPanic,
+        malloc,
     },
 };
 use std::{cell::Cell, mem, ops::Range};
@@ -81,6 +82,11 @@ impl Destructors {
             true
         });
         (aged, promoted)
+    }
+
+    pub(super) fn promote_all(&mut self, world: &World<'_>) {
+        self.take_from_all(world);
+        self.objects.promote_all();
     }
 
     pub(super) fn follow_old(&mut self, indices: Option<&[usize]>, relocated: impl Fn(Object) -> Object) {
@@ -176,6 +182,9 @@ impl Dead {
             while let Some(object) = objects.next() {
                 if let Some(later) = objects.as_slice().get(PREFETCH_DISTANCE) {
                     later.prefetch();
+                }
+                if objects.len() % COALESCE_OBJECTS == COALESCE_OBJECTS - 1 {
+                    malloc::coalesce();
                 }
                 // SAFETY: each object was listed once and is unreachable, and its memory is untouched.
                 unsafe { object.drop_in_place() };

@@ -33,6 +33,13 @@ impl Tracked {
         self.destructors.follow_young(world, survivor)
     }
 
+    /// Takes every object for old, where it is. The pins are left, as a marking hears of a new one from a minor collection.
+    pub(super) fn promote_all(&mut self, world: &World<'_>) {
+        #[cfg(feature = "profile")]
+        self.ids.objects.promote_all();
+        self.destructors.promote_all(world);
+    }
+
     /// Follows the old objects through a marking that is complete.
     pub(super) fn follow_marking(&mut self) {
         #[cfg(feature = "profile")]

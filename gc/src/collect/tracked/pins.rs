@@ -34,6 +34,11 @@ impl Pins {
         token
     }
 
+    /// For a marking that starts with no minor collection before it.
+    pub(in crate::collect) fn promote_all(&mut self) {
+        self.objects.promote_all();
+    }
+
     /// Keeps a minor collection from moving the pinned objects.
     pub(in crate::collect) fn flag_young(&mut self) {
         self.objects.retain_young(is_held);

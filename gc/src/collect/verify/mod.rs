@@ -12,7 +12,7 @@ use crate::{
     mutator::World,
     platform::{Address, abort::abort},
 };
-use std::collections::HashSet;
+use std::{collections::HashSet, mem};
 
 /// A description of the first thing found wrong.
 type Fault = String;
@@ -25,8 +25,10 @@ pub(super) enum Moment {
 
 #[derive(Default)]
 pub(super) struct Verifier {
-    /// The young objects: those made since the last collection, and those that it left young.
+    /// The young objects: those made since the last collection, and those that it left young or unlisted.
     young: HashSet<Address>,
+    /// Whether the heap was pretenuring at the last check.
+    had_unlisted: bool,
 }
 
 impl Verifier {
@@ -35,14 +37,26 @@ impl Verifier {
     }
 
     /// Aborts if the heap is corrupt.
-    pub(super) fn check(&mut self, world: &World<'_>, parts: &Parts, is_marking: bool, moment: Moment) {
-        let known = (moment == Moment::Before).then_some(&self.young);
-        self.young = blocks::check(&parts.spaces, is_marking)
-            .and_then(|()| objects::check(parts, world, known))
+    pub(super) fn check(
+        &mut self,
+        world: &World<'_>,
+        parts: &Parts,
+        is_marking: bool,
+        has_unlisted: bool,
+        moment: Moment,
+    ) {
+        let has_copied_nothing = mem::replace(&mut self.had_unlisted, has_unlisted) && has_unlisted;
+        let known = (moment == Moment::Before || has_copied_nothing).then_some(&self.young);
+        let reached = blocks::check(&parts.spaces, is_marking)
+            .and_then(|()| objects::check(parts, world, known, has_unlisted))
             .unwrap_or_else(|fault| {
                 let moment = if moment == Moment::Before { "before" } else { "after" };
                 abort(format_args!("verify failed {moment} a collection: {fault}"))
             });
+        // Unlisted objects stay until a marking ends, whether anything reaches them or not.
+        if !has_unlisted || (moment == Moment::After && !is_marking) {
+            self.young = reached;
+        }
     }
 }
 

@@ -11,14 +11,15 @@ use crate::{
 use std::{collections::HashSet, ops::Range};
 
 /// Returns the young objects that are reachable. `known` has all young objects, or is `None` if a
-/// collection has just copied them.
+/// collection has just copied them. If the heap `has_unlisted` objects, those count as young, and nothing remembers them.
 pub(super) fn check(
     parts: &Parts,
     world: &World<'_>,
     known: Option<&HashSet<Address>>,
+    has_unlisted: bool,
 ) -> Result<HashSet<Address>, Fault> {
-    let logged = parts.remembered.logged(world);
-    let mut check = Check { parts, logged, known, reached: HashSet::new(), pending: Vec::new() };
+    let logged = parts.remembered.logged(world).filter(|_| !has_unlisted);
+    let mut check = Check { parts, logged, known, has_unlisted, reached: HashSet::new(), pending: Vec::new() };
 
     let mut result = Ok(());
     world.scan_all_roots(|root| {
@@ -67,9 +68,10 @@ pub(super) fn check_marks(world: &World<'_>) -> Result<(), Fault> {
 
 struct Check<'a> {
     parts: &'a Parts,
-    /// `None` if the next minor collection scans every old object.
+    /// `None` if the next minor collection scans every old object, or has nothing to copy.
     logged: Option<HashSet<Card>>,
     known: Option<&'a HashSet<Address>>,
+    has_unlisted: bool,
     reached: HashSet<Address>,
     pending: Vec<Object>,
 }
@@ -97,7 +99,8 @@ impl Check<'_> {
     fn root(&mut self, root: &RootRef<'_>) -> Result<(), Fault> {
         let (info, value) = (root.info(), root.value());
         let (has_young, _) = self.value(value..value + info.size(), info.pointers, |tracer| root.trace(tracer))?;
-        if has_young && !root.is_listed() { Err("holds a young pointer but is not listed".into()) } else { Ok(()) }
+        let is_missed = has_young && !root.is_listed() && !self.has_unlisted;
+        if is_missed { Err("holds a young pointer but is not listed".into()) } else { Ok(()) }
     }
 
     fn object(&mut self, object: Object, is_old: bool) -> Result<(), Fault> {
@@ -170,19 +173,15 @@ impl Check<'_> {
         let Some(block) = Block::find(target, self.parts.spaces.store.heap()) else {
             return Err(format!("points to {target:?}, which is not in this heap{}", registry::stray_pointer_hint()));
         };
+        let is_listed = block.kind().is_old()
+            && Bitmap::of_live(block).objects_in(block, target..target + 1).any(|at| at.address() == target);
         let is_alive = match (block.kind(), self.known) {
-            (BlockKind::Old | BlockKind::Unswept, _) => {
-                Bitmap::of_live(block).objects_in(block, target..target + 1).any(|at| at.address() == target)
-            }
+            (BlockKind::Old | BlockKind::Unswept, _) if is_listed || !self.has_unlisted => is_listed,
             (BlockKind::Free, _) => false,
             (_, Some(known)) => known.contains(&target),
             (kind, None) => kind == BlockKind::Aged,
         };
-        if is_alive {
-            Ok(!block.kind().is_old())
-        } else {
-            Err(format!("points to {target:?}, which is not a live object"))
-        }
+        if is_alive { Ok(!is_listed) } else { Err(format!("points to {target:?}, which is not a live object")) }
     }
 
     /// Checks that the next minor collection will scan `part` of an old object if it needs to.

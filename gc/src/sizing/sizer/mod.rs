@@ -11,6 +11,7 @@ use super::{
     nepotism::Nepotism,
     nursery::Nursery,
     pacer::Pacer,
+    pretenuring::Pretenuring,
     scavenger::Scavenger,
     staleness::Staleness,
     trigger::Trigger,
@@ -21,6 +22,11 @@ use std::time::Duration;
 pub(crate) struct Sizer {
     accounting: Accounting,
     nursery: Nursery,
+    pretenuring: Pretenuring,
+    /// Whether it is on. It can be wanted and still be off, for lack of room.
+    is_pretenuring: bool,
+    /// Whether its marking is due before the budget is spent: it has become cheap, or its slices are too slow.
+    is_overdue: bool,
     trigger: Trigger,
     staleness: Staleness,
     nepotism: Nepotism,
@@ -41,6 +47,8 @@ pub(crate) struct Sizer {
     cycles: u64,
     /// The old generation's size as the last marking ended.
     old_before_marking: usize,
+    /// How much of that it had gained since the one before.
+    growth_before_marking: usize,
     /// What was allocated for the last pause, and the old generation's gains by the end of the one before.
     last_allocated: usize,
     gained_before: usize,
@@ -64,6 +72,9 @@ impl Sizer {
         let mut sizer = Self {
             accounting: Accounting::default(),
             nursery: Nursery::new(config),
+            pretenuring: Pretenuring::new(config),
+            is_pretenuring: false,
+            is_overdue: false,
             trigger: Trigger::new(config),
             staleness: Staleness::new(),
             nepotism: Nepotism::default(),
@@ -79,6 +90,7 @@ impl Sizer {
             cycle_cause: Cause::OldGrowth,
             cycles: 0,
             old_before_marking: 0,
+            growth_before_marking: 0,
             last_allocated: 0,
             gained_before: 0,
             mean_object_bytes: 0,
@@ -119,6 +131,11 @@ impl Sizer {
     /// Counts the bytes of cards that writes have dirtied.
     pub(crate) fn charge_writes(&mut self, bytes: usize) {
         self.accounting.dirty = self.accounting.dirty.saturating_add(bytes);
+    }
+
+    /// Hears the age of a heap that pretenures, as it allocates.
+    pub(crate) fn note_time(&mut self, now: Option<Duration>) {
+        self.is_overdue = self.is_pretenuring && self.staleness.is_stale(now, &self.accounting);
     }
 
     /// The pause that it aims for, if it has given up `max_pause`.

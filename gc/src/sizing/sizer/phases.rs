@@ -2,10 +2,10 @@
 
 use super::{MinorPlan, Sizer};
 use crate::{
-    config::tunables::*,
+    config::{Stress, tunables::*},
     sizing::{
         CollectionCause as Cause, CollectionSetPlan, CompactionPlan, CycleSummary, Ending, Goal, MinorSummary,
-        PauseKind, Progress, Readings, Request, Unwanted,
+        PauseKind, Progress, Readings, Request, Sample, Unwanted,
         compaction::{self, CompactionPolicy},
         trimming,
     },
@@ -28,12 +28,49 @@ impl Sizer {
         if kind == PauseKind::OldOnly {
             self.accounting.note_marking_started();
         }
+        let gained_by_old = self.accounting.gained_by_old_cells();
         self.last_allocated = self.accounting.note_minor(minor);
+        if self.nursery.is_spent_by(self.last_allocated) {
+            self.pretenuring.note_minor(self.last_allocated, gained_by_old, minor);
+        }
         self.nursery.note_minor(self.last_allocated, minor);
         self.pacer.note_minor(self.last_allocated, minor);
         if !matches!(kind, PauseKind::Compact(_)) {
             self.trigger.last_promoted = minor.survived.made_old();
         }
+    }
+
+    /// The pause has made every young object old, without looking at it.
+    pub(crate) fn note_pretenured(&mut self) {
+        self.last_allocated = self.accounting.note_pretenured();
+        self.trigger.last_promoted = 0;
+        // Slices that come often would keep the budget from ever being spent.
+        self.is_overdue = self.trigger.has_used(FINISH_PERCENT, &self.accounting);
+    }
+
+    /// Whether to pretenure after a pause. It has a `sample` if it has ended a marking of pretenured objects.
+    pub(crate) fn plan_pretenuring(
+        &mut self,
+        request: Request,
+        cycle: &CycleSummary,
+        sample: Option<Sample>,
+        readings: &Readings,
+    ) -> bool {
+        self.pretenuring.note_pause(request.cause, cycle.has_ended, sample);
+        let is_wanted = match self.stress {
+            Some(Stress::Major) => matches!(self.cycles % 4, 1 | 2),
+            Some(Stress::Incremental) => self.cycles % 8 == 3,
+            _ => self.pretenuring.is_wanted(self.trigger.headroom()),
+        };
+        self.is_overdue = false;
+        self.is_pretenuring = is_wanted && self.can_pretenure(request, readings);
+        self.is_pretenuring
+    }
+
+    fn can_pretenure(&self, finished: Request, readings: &Readings) -> bool {
+        // Near a limit pauses come often, and must be cheap.
+        let has_room = self.room(readings) / 2 > self.trigger.growth_until(100, &self.accounting);
+        has_room && readings.cycle == Progress::Idle && self.request_after(finished, readings).is_none()
     }
 
     /// How long one destructor is expected to take.
@@ -60,7 +97,11 @@ impl Sizer {
         cycle.marked_in_whole_slice.inspect(|&bytes| self.pacer.note_marked(bytes));
         if let Some(marked) = cycle.marked {
             self.old_before_marking = self.accounting.old_total();
+            let alive_before = self.accounting.found_alive().total();
+            self.growth_before_marking = self.old_before_marking.saturating_sub(alive_before);
             self.nepotism.note(self.accounting.note_marked(marked));
+            let growth = self.accounting.found_alive().total().saturating_sub(alive_before);
+            self.pretenuring.note_marked(growth, self.last_allocated);
             self.mean_object_bytes = self.accounting.mean_object_bytes(readings.large_objects);
             // Until the dead are dropped, their external memory counts as alive.
             self.accounting.note_external(readings.external);
@@ -100,6 +141,14 @@ impl Sizer {
         self.pacer.note_dropped(ending.time_to_drop, ending.dropped);
         // External memory is given up by destructors, so only now is it known what survived.
         self.accounting.note_external(readings.external);
+        if !matches!(ending.request.kind, PauseKind::Compact(_)) {
+            self.staleness.note_work(ending.time_for_old);
+        }
+        // A cycle in slices needs its headroom to end in time.
+        if let Some(now) = ending.now.filter(|_| ending.has_ended_cycle && self.max_pause.is_none()) {
+            let (interval, cost) = self.staleness.interval_and_cost(now);
+            self.trigger.note_rates(self.growth_before_marking, interval, cost);
+        }
         let was_full = ending.has_ended_cycle || matches!(ending.request.kind, PauseKind::Compact(_));
         if was_full || matches!(readings.cycle, Progress::Sweeping | Progress::Evacuating) {
             self.trigger.reset(&self.accounting);
@@ -110,16 +159,14 @@ impl Sizer {
             let was_in_slices = matches!(ending.request.kind, PauseKind::Slice(_) | PauseKind::Finish);
             self.limit.note_full_collection(self.usage(readings), was_in_slices);
         }
-        if !matches!(ending.request.kind, PauseKind::Compact(_)) {
-            self.staleness.note_work(ending.time_for_old);
-        }
         if ending.has_ended_cycle {
             self.cycles += 1;
             let was_forced = !matches!(ending.request.cause, Cause::Requested | Cause::Idle);
             self.staleness.note_end(ending.now, was_forced, self.old_before_marking, &self.accounting);
         }
         self.set_budget(readings);
-        let needed = self.budget().saturating_add(self.trigger.expected_promotion(&self.accounting));
+        let promoted = if self.is_pretenuring { 0 } else { self.trigger.expected_promotion(&self.accounting) };
+        let needed = self.budget().saturating_add(promoted);
         match self.scavenger.unwanted(ending, readings, needed) {
             Unwanted::Unused(bytes) => {
                 Unwanted::Unused(bytes.max(self.backstop.bytes_to_return(self.budget(), self.known(readings))))
@@ -128,11 +175,22 @@ impl Sizer {
         }
     }
 
+    /// How much the heap may grow under its own limit and the process's.
+    fn room(&self, readings: &Readings) -> usize {
+        self.limit.room(self.usage(readings)).min(self.backstop.room(self.known(readings)))
+    }
+
     pub(super) fn set_budget(&mut self, readings: &Readings) {
         // The allocation, and the copies of its survivors, must both fit.
-        let room = self.limit.room(self.usage(readings)).min(self.backstop.room(self.known(readings)));
-        let paced = self.max_pause.map_or(usize::MAX, |pause| self.paced_budget(pause, room, readings));
-        self.nursery.set_budget(paced.min(room / 2), self.accounting.old_total());
+        let room = self.room(readings);
+        if self.is_pretenuring {
+            let percent = if readings.cycle == Progress::Idle { 100 } else { FINISH_PERCENT };
+            let headroom = self.trigger.growth_until(percent, &self.accounting);
+            self.nursery.stand_aside(headroom.saturating_sub(self.accounting.young().total()).min(room / 2));
+        } else {
+            let paced = self.max_pause.map_or(usize::MAX, |pause| self.paced_budget(pause, room, readings));
+            self.nursery.set_budget(paced.min(room / 2), self.accounting.old_total());
+        }
         self.dirty_budget = match self.max_pause.filter(|_| self.raised_pause_goal().is_none()) {
             Some(pause) => self.pacer.dirty_bytes_for(pause),
             // Each collection cleans cards that the program then dirties again, so with no goal to keep they are few.

@@ -15,6 +15,7 @@ impl Sizer {
             || self.has_failed
             || self.backstop.due().is_some()
             || self.is_nursery_spent()
+            || self.is_overdue
             || self.accounting.dirty > self.dirty_budget
     }
 
@@ -41,6 +42,10 @@ impl Sizer {
                 self.request_if_outrun(readings).unwrap_or(PauseKind::Slice(Duration::ZERO).because(Cause::Stress))
             }
             Some(Stress::Minor) => or_minor(Cause::Stress),
+            None if self.is_pretenuring => {
+                let kind = if readings.cycle == Progress::Idle { PauseKind::Full(None) } else { PauseKind::Finish };
+                kind.because(self.backstop.due().unwrap_or(Cause::OldGrowth))
+            }
             None => {
                 let own = if self.is_nursery_spent() { Cause::Allocation } else { Cause::Writes };
                 or_minor(self.backstop.due().unwrap_or(own))
@@ -60,6 +65,9 @@ impl Sizer {
         readings: &Readings,
         now: Option<Duration>,
     ) -> Option<Request> {
+        if self.is_pretenuring {
+            return (time >= MIN_PAUSE).then_some(PauseKind::Slice(time).because(Cause::Idle));
+        }
         let allocated = self.accounting.allocated();
         if time < MIN_PAUSE || self.pacer.time_for_minor(allocated, self.accounting.dirty) > time / 100 * SLICE_PERCENT
         {
@@ -78,6 +86,7 @@ impl Sizer {
     pub(crate) fn note_idle_time(&mut self, time: Duration) {
         self.scavenger.idle_time = time;
         self.staleness.note_unused(time);
+        self.pretenuring.note_request();
     }
 
     /// The pause that must follow `finished` at once.

@@ -7,6 +7,7 @@ mod limit;
 mod nepotism;
 mod nursery;
 mod pacer;
+mod pretenuring;
 mod replay;
 mod scavenger;
 mod staleness;

@@ -4,8 +4,8 @@ use crate::{
     config::{Config, Setting},
     memory::BLOCK_BYTES,
     sizing::{
-        CollectionCause, CycleSummary, Ending, Marked, MinorSummary, PauseKind, Progress, Readings, Request, Sizer,
-        Survived, Unwanted,
+        CollectionCause, CycleSummary, Ending, Marked, MinorSummary, PauseKind, Progress, Readings, Request, Sample,
+        Sizer, Survived, Unwanted,
     },
 };
 use std::time::Duration;
@@ -44,8 +44,14 @@ pub(super) struct Replay {
     pub(super) free: usize,
     /// Whether all that survives is the slots of weak tables.
     pub(super) has_only_weak_slots: bool,
+    pub(super) object_bytes: usize,
+    pub(super) is_pretenuring: bool,
+    /// All that minor collections have copied.
+    pub(super) copied: usize,
     eden: usize,
     surviving: usize,
+    /// The part of that which only a dead node of the queue reaches.
+    kept_by_dead: usize,
     old: usize,
     least_free: usize,
     /// What the marking under way has marked, and what it will have in the end.
@@ -80,8 +86,12 @@ impl Replay {
             returned,
             free,
             has_only_weak_slots: false,
+            object_bytes: 32,
+            is_pretenuring: false,
+            copied: 0,
             eden,
             surviving,
+            kept_by_dead: 0,
             old,
             least_free,
             marking,
@@ -120,9 +130,13 @@ impl Replay {
         self.take(bytes);
         self.eden += bytes;
         self.sizer.charge(bytes);
+        if self.is_pretenuring {
+            self.sizer.note_time(self.now);
+        }
         match fate {
             Fate::DieYoung => {}
-            Fate::Queue => self.surviving += if self.is_tail_old { bytes } else { 0 },
+            Fate::Queue if !self.is_tail_old => {}
+            Fate::Queue => (self.surviving, self.kept_by_dead) = (self.surviving + bytes, self.kept_by_dead + bytes),
             Fate::Replace(percent) => self.surviving += bytes * percent / 100,
             Fate::Live => (self.surviving, self.live) = (self.surviving + bytes, self.live + bytes),
         }
@@ -166,8 +180,10 @@ impl Replay {
         Duration::from_nanos((bytes * 1000 / self.speed) as u64)
     }
 
-    fn pause(&mut self, request: Request) {
-        let (old, promoted) = (self.old, std::mem::take(&mut self.surviving));
+    /// Returns the time that it took.
+    fn collect_minor(&mut self, kind: PauseKind) -> Duration {
+        let promoted = std::mem::take(&mut self.surviving);
+        (self.copied, self.kept_by_dead) = (self.copied + promoted, 0);
         self.sizer.plan_minor(1, &self.readings());
         self.take(promoted);
         self.old += promoted;
@@ -177,7 +193,25 @@ impl Replay {
         let survived =
             Survived { promoted, weak_slots: promoted * usize::from(self.has_only_weak_slots), ..Survived::default() };
         let minor = MinorSummary { survived, rescanned_bytes, unsplit_bytes, time, ..MinorSummary::default() };
-        self.sizer.note_minor(request.kind, &minor);
+        self.sizer.note_minor(kind, &minor);
+        time
+    }
+
+    fn make_all_old(&mut self) -> Sample {
+        let alive = std::mem::take(&mut self.surviving) - std::mem::take(&mut self.kept_by_dead);
+        let objects = std::mem::take(&mut self.eden);
+        self.old += objects;
+        self.sizer.note_pretenured();
+        Sample { objects, alive }
+    }
+
+    fn pause(&mut self, mut request: Request) {
+        let old = self.old;
+        let sample = self.is_pretenuring.then(|| self.make_all_old());
+        if sample.is_some() && request.kind == PauseKind::Minor {
+            request.kind = PauseKind::Full(None);
+        }
+        let time = if sample.is_some() { Duration::ZERO } else { self.collect_minor(request.kind) };
 
         let (cycle, marking_time) = match request.kind {
             PauseKind::Minor => Default::default(),
@@ -192,6 +226,7 @@ impl Replay {
                 Default::default()
             }
         };
+        self.is_pretenuring = self.sizer.plan_pretenuring(request, &cycle, sample, &self.readings());
         self.pauses.push(Pause { request, old, time: time + marking_time });
 
         let least_free = std::mem::replace(&mut self.least_free, self.free);
@@ -222,7 +257,7 @@ impl Replay {
             let dead = self.old_at_start - all;
             (self.old, self.free, self.marking) = (self.old - dead, self.free + dead, None);
             (cycle.marked, cycle.has_ended) =
-                (Some(Marked { objects: all / 32, bytes: all, ..Marked::default() }), true);
+                (Some(Marked { objects: all / self.object_bytes, bytes: all, ..Marked::default() }), true);
         }
         self.sizer.note_cycle(request, &cycle, &self.readings());
         (cycle, self.time_for(step))

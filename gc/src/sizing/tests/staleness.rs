@@ -66,3 +66,17 @@ fn offers_of_idle_time_find_garbage_and_back_off_while_there_is_none() {
     (0..100).for_each(|_| _ = heap.idle(time));
     assert_eq!(heap.readings().old_blocks, 0);
 }
+
+#[test]
+fn big_objects_are_collected_after_less_allocation() {
+    let majors = [32, 256].map(|object_bytes| {
+        let mut heap = Replay::new("");
+        heap.object_bytes = object_bytes;
+        heap.run(64 * MIB, Fate::Live);
+        heap.collect();
+        heap.pauses.clear();
+        heap.run(9000 * MIB, Fate::DieYoung);
+        heap.full_collections()
+    });
+    assert_eq!(majors, [1, 4]);
+}

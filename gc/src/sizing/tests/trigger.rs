@@ -3,6 +3,7 @@ use super::{
     replay::{Fate, Replay},
 };
 use crate::sizing::PauseKind;
+use std::time::Duration;
 
 /// The sizes of the old generation, in MiB, at which a heap with 100 MiB alive collects it.
 fn sizes_at_major(options: &str) -> Vec<usize> {
@@ -59,4 +60,24 @@ fn reported_growth_and_external_memory_count_as_old() {
         }
         assert!(heap.full_collections() > 0);
     }
+}
+
+/// The headroom, in percent, of a heap with 100 MiB alive whose program takes `time` for each MiB that it replaces.
+fn headroom_at(options: &str, time: Duration) -> usize {
+    let mut heap = Replay::new(options);
+    heap.now = Some(Duration::ZERO);
+    heap.run(100 * MIB, Fate::Live);
+    for _ in 0..2000 {
+        heap.now = heap.now.map(|now| now + time);
+        heap.run(MIB, Fate::Replace(100));
+    }
+    heap.sizer.budget() / MIB
+}
+
+#[test]
+fn the_headroom_follows_the_root_of_what_marking_costs() {
+    // Marking takes about a millisecond for each MiB.
+    let [fast, slower, slow] = [1, 9, 30].map(|millis| headroom_at("", Duration::from_millis(millis)));
+    assert!(fast == 100 && (66..=70).contains(&slower) && slow == 50, "{fast}, {slower} and {slow}");
+    assert_eq!(headroom_at("growth-factor=2", Duration::from_millis(30)), 100);
 }
