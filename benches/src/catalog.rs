@@ -4,13 +4,13 @@ use crate::managers::tenure::workers::{self, ONE, TWO};
 use crate::managers::{arc, boa_gc, boxed, bumpalo, dumpster, dumpster_sync, gc, gc_arena, rc, safe_gc, tenure};
 use crate::managers::{leak, with_deep_stack};
 use crate::workloads::{
-    binary_trees, churn, gcbench, graph, latency, list, lru, pause, records, shared_trees, splay, tiny,
+    binary_trees, churn, gcbench, graph, growth, latency, list, lru, pause, records, shared_trees, splay, tiny,
 };
 use ::gc_arena::metrics::Pacing;
 use std::ops::RangeInclusive;
 
 pub const ALL: &[Workload] =
-    &[BINARY_TREES, GCBENCH, CHURN, SPLAY, GRAPH, LRU, RECORDS, PAUSE, LIST, TINY, SHARED_TREES, LATENCY];
+    &[BINARY_TREES, GCBENCH, CHURN, SPLAY, GRAPH, LRU, RECORDS, PAUSE, LIST, TINY, SHARED_TREES, LATENCY, GROWTH];
 
 pub struct Workload {
     pub name: &'static str,
@@ -242,4 +242,15 @@ pub const LATENCY: Workload = Workload {
         ("tenure-2ms", |n| tenure::latency::enter("max-pause=2ms", n, |peer| latency::run(peer, n))),
         ("gc-arena", |n| latency::run(leak(gc_arena::latency::Peer::new(n)), n)),
     ],
+};
+
+const GROWTH: Workload = Workload {
+    name: "growth",
+    expected: "growth",
+    implementations: &[
+        ("tenure", |n| tenure::latency::enter("", 0, |peer| growth::run(peer, n))),
+        ("tenure-2ms", |n| tenure::latency::enter("max-pause=2ms", 0, |peer| growth::run(peer, n))),
+        ("tenure-1ms", |n| tenure::latency::enter("max-pause=1ms", 0, |peer| growth::run(peer, n))),
+    ],
+    ..LATENCY
 };

@@ -6,6 +6,7 @@ pub mod binary_trees;
 pub mod churn;
 pub mod gcbench;
 pub mod graph;
+pub mod growth;
 pub mod latency;
 pub mod list;
 pub mod lru;

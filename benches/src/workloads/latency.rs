@@ -38,6 +38,12 @@ pub struct Turns {
 }
 
 impl Turns {
+    /// The way to the twig that has `index` others to its left.
+    pub(super) fn from_the_left(index: u64, len: u32) -> Self {
+        let top_first = (index >> 1).reverse_bits() >> (u64::BITS - len);
+        Self { bits: top_first | index & 1, len }
+    }
+
     /// Those that lead to the twig's parent.
     pub fn to_parent(self) -> impl Iterator<Item = usize> {
         (1..self.len).map(move |turn| (self.bits >> turn & 1) as usize)
@@ -45,6 +51,16 @@ impl Turns {
 
     pub fn last(self) -> usize {
         (self.bits & 1) as usize
+    }
+}
+
+/// Reaches a safepoint, and records it if it had work to do.
+pub(super) fn timed_safepoint(peer: &mut impl Latency, pauses: &mut Pauses) {
+    let has_work = peer.wants_safepoint();
+    let start = Instant::now();
+    peer.safepoint();
+    if has_work {
+        pauses.record(start.elapsed());
     }
 }
 
@@ -64,13 +80,7 @@ pub fn run(peer: &mut impl Latency, depth: u32) {
         bits ^= bits >> 7;
         bits ^= bits << 17;
         checksum = checksum.wrapping_add(peer.replace_twig(Turns { bits, len }, step));
-
-        let has_work = peer.wants_safepoint();
-        let pause_start = Instant::now();
-        peer.safepoint();
-        if has_work {
-            pauses.record(pause_start.elapsed());
-        }
+        timed_safepoint(peer, &mut pauses);
     }
     figure::report("Timed part (s)", start.elapsed().as_secs_f64());
     pauses.report();

@@ -1,7 +1,8 @@
-//! The latency workload's tree, with a safepoint after every step.
+//! The tree of the latency and growth workloads, with a safepoint after every step.
 
 use super::new_heap;
 use crate::managers::leak;
+use crate::workloads::growth::Growth;
 use crate::workloads::latency::{Latency, TWIG_DEPTH, Turns};
 use tenure::{Gc, GcCell, Mutator, Root, Trace};
 
@@ -32,6 +33,14 @@ impl<'gc> Node<'gc> {
 
     fn child(&self, index: usize) -> Gc<'gc, Self> {
         self.children[index].get().expect("the tree is complete")
+    }
+
+    fn child_or_new(&self, mc: &'gc Mutator, index: usize) -> Gc<'gc, Self> {
+        self.children[index].get().unwrap_or_else(|| {
+            let child = Node::build(mc, 0, 0);
+            self.children[index].set(Some(child));
+            child
+        })
     }
 
     fn sum(&self) -> u64 {
@@ -65,5 +74,12 @@ impl Latency for Peer<'_> {
 
     fn sum(&self) -> u64 {
         self.tree.get(self.mc).sum()
+    }
+}
+
+impl Growth for Peer<'_> {
+    fn add_twig(&mut self, turns: Turns, value: u64) {
+        let parent = turns.to_parent().fold(self.tree.get(self.mc), |node, turn| node.child_or_new(self.mc, turn));
+        parent.children[turns.last()].set(Some(Node::build(self.mc, TWIG_DEPTH, value)));
     }
 }
