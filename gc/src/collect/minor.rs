@@ -30,9 +30,15 @@ pub(super) fn collect(
     parts.workers.serial_objects = plan.serial_objects;
     // A heap with no cycle under way runs a loop that knows nothing of them.
     let empty_nursery = if major.is_idle() { empty_nursery::<false> } else { empty_nursery::<true> };
+    let used_before = parts.spaces.store.used_bytes();
     let summary = empty_nursery(world, parts, major, work, rules, plan.ceiling);
     parts.workers.serial_objects = SERIAL_OBJECTS;
-    MinorSummary { dead: parts.tracked.destructors.dead_count(), time: stopwatch.elapsed(), ..summary }
+    MinorSummary {
+        blocks_for_copies: parts.spaces.store.used_bytes().saturating_sub(used_before),
+        dead: parts.tracked.destructors.dead_count(),
+        time: stopwatch.elapsed(),
+        ..summary
+    }
 }
 
 fn empty_nursery<const IN_CYCLE: bool>(

@@ -64,7 +64,17 @@ impl Collector {
         if let Some(verifier) = &mut self.verifier {
             verifier.note_allocation(payload);
         }
+        self.prefault_copy_reserve(thread);
         Ok(payload)
+    }
+
+    /// The first touch of a huge page can take longer than a whole pause may.
+    fn prefault_copy_reserve(&mut self, thread: usize) {
+        let bytes = self.sizer.copy_reserve();
+        if bytes > 0 {
+            let ceiling = self.sizer.ceiling(&self.readings());
+            self.parts.spaces.store.prefault(bytes, thread, ceiling);
+        }
     }
 
     /// Makes sure that the heap has, or may have, blocks for `bytes` of objects.

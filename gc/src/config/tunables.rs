@@ -363,6 +363,14 @@ pub(crate) const BATCH_BYTES_PER_MICROSECOND: usize = 40;
 /// A batch that more cards than this point into, for each microsecond of the slice, is left alone.
 pub(crate) const BATCH_CARDS_PER_MICROSECOND: usize = 2;
 
+/// Under `max_pause`, a heap keeps this multiple of the blocks that recent pauses took for copies faulted in. More
+/// covers a sharper rise in survival, and keeps more memory idle.
+pub(crate) const COPY_RESERVE_MULTIPLE: usize = 2;
+
+/// The most blocks that a thread faults in for that each time it takes one. It must replace the one that it took, and
+/// add one for the copies. More catches up sooner, and holds up an allocation for longer.
+pub(crate) const PREFAULT_STEP_BLOCKS: usize = 3;
+
 /// The most that goes back to the system in a pause that must be short.
 pub(crate) const HURRIED_SCAVENGE_BYTES: usize = 2 << 20;
 

@@ -3,7 +3,10 @@
 use super::{
     BLOCK_BYTES, Block, BlockKind, Extent, HeapId, free_extents::FreeExtents, list::BlockList, pool, tails::Tails, warm,
 };
-use crate::{config::tunables::TAIL_SHARE, platform::Address};
+use crate::{
+    config::tunables::{PREFAULT_STEP_BLOCKS, TAIL_SHARE},
+    platform::{Address, pages},
+};
 use std::{
     mem,
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
@@ -144,18 +147,46 @@ impl BlockStore {
     }
 
     fn grow(&mut self, bytes: usize) -> bool {
-        // Doubling keeps a small heap small, and a large one from asking often.
-        let most = bytes.max(self.mapped_bytes().next_multiple_of(BLOCK_BYTES).min(pool::CHUNK_BYTES));
-        let fresh = warm::take(bytes, most).or_else(|| pool::take(bytes, most)).or_else(|| {
+        let fresh = self.take_fresh(bytes).or_else(|| {
             // What is kept here is too scattered to serve, but it may be why the system refuses.
             self.scavenge(usize::MAX);
             warm::flush();
             pool::take(bytes, bytes)
         });
-        let Some(fresh) = fresh else { return false };
+        fresh.map(|fresh| self.adopt(fresh)).is_some()
+    }
+
+    /// Doubling keeps a small heap small, and a large one from asking often.
+    fn growth_step(&self) -> usize {
+        self.mapped_bytes().next_multiple_of(BLOCK_BYTES).min(pool::CHUNK_BYTES)
+    }
+
+    fn take_fresh(&self, bytes: usize) -> Option<Extent> {
+        let most = bytes.max(self.growth_step());
+        warm::take(bytes, most).or_else(|| pool::take(bytes, most))
+    }
+
+    fn adopt(&mut self, fresh: Extent) {
         fresh.blocks().for_each(|block| block.set_heap(Some(self.heap)));
         self.spare.insert(fresh);
-        true
+    }
+
+    /// Takes a step towards having `bytes` of single blocks whose pages are there, so that a pause need not wait for
+    /// the system to supply them. It does nothing that would take the store past `ceiling`.
+    pub(crate) fn prefault(&mut self, bytes: usize, user: usize, ceiling: usize) {
+        for _ in 0..PREFAULT_STEP_BLOCKS {
+            if self.recent_bytes >= bytes {
+                return;
+            }
+            if self.spare.bytes() == 0 && self.mapped_bytes() + self.growth_step() <= ceiling {
+                self.take_fresh(BLOCK_BYTES).into_iter().for_each(|fresh| self.adopt(fresh));
+            }
+            let Some(block) = self.spare.take(BLOCK_BYTES, BLOCK_BYTES).map(Extent::first) else { return };
+            // SAFETY: the block is this store's and free, so nothing else reads or writes it.
+            unsafe { pages::touch(block.start(), BLOCK_BYTES) };
+            self.recent[user % Block::USERS].push(block);
+            self.recent_bytes += BLOCK_BYTES;
+        }
     }
 
     /// Gets `bytes` of free blocks ready, and says whether it could.

@@ -18,6 +18,8 @@ pub(super) struct Pacer {
     /// The share of what is allocated that gets promoted, memory outside the heap included.
     promoted_share: f64,
     marked_per_slice: f64,
+    /// The most bytes of empty blocks that a recent minor collection took.
+    blocks_for_copies: usize,
 }
 
 /// Moves an estimate a part of the way to a new measurement. One pause that the system interrupted counts for little.
@@ -43,10 +45,13 @@ impl Pacer {
             fixed: 0.0,
             promoted_share: 1.0,
             marked_per_slice: 1e5,
+            blocks_for_copies: 0,
         }
     }
 
     pub(super) fn note_minor(&mut self, young: usize, minor: &MinorSummary) {
+        self.blocks_for_copies =
+            minor.blocks_for_copies.max(self.blocks_for_copies - self.blocks_for_copies.div_ceil(8));
         let (whole, survived) = (minor.time.as_nanos() as f64, minor.survived.total());
         // Copying a byte costs about as much as rescanning two.
         let work = minor.rescanned_bytes.saturating_add(2 * survived).max(1) as f64;
@@ -114,6 +119,11 @@ impl Pacer {
     /// The bytes of the dirty cards that a minor collection can scan in its share of `pause`.
     pub(super) fn dirty_bytes_for(&self, pause: Duration) -> usize {
         (self.minor_share(pause) / self.per_rescanned_byte) as usize
+    }
+
+    /// The empty blocks that the next minor collection may well take, if `young` bytes are in the nursery.
+    pub(super) fn copy_reserve(&self, young: usize) -> usize {
+        self.blocks_for_copies.saturating_mul(COPY_RESERVE_MULTIPLE).min(young)
     }
 
     pub(super) fn slices_to_mark(&self, bytes: usize) -> usize {

@@ -83,6 +83,8 @@ pub(crate) struct MinorSummary {
     pub(crate) survived: Survived,
     /// The bytes of the blocks that became old where they were.
     pub(crate) blocks_in_place: usize,
+    /// The bytes of the empty blocks that it took for copies.
+    pub(crate) blocks_for_copies: usize,
     /// What the survivors that are still young own outside the heap.
     pub(crate) owned_by_aged: usize,
     pub(crate) owned_by_promoted: usize,

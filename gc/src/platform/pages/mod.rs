@@ -20,6 +20,8 @@
 #[cfg_attr(any(miri, target_os = "emscripten", not(any(unix, windows))), path = "portable.rs")]
 mod system;
 
+use super::{Address, sanitizer};
+
 pub(crate) use system::{discard, discard_zeroes, discardable, map, reclaim, unmap, use_huge_pages};
 
 /// A multiple of the page size of every supported system: that is 4, 16 or 64 KiB.
@@ -27,3 +29,20 @@ pub(crate) const MAX_PAGE_BYTES: usize = 64 << 10;
 
 /// The size of a huge page, where pages have 4 KiB.
 pub(crate) const HUGE_PAGE_BYTES: usize = 2 << 20;
+
+/// A divisor of the page size of every supported system.
+const MIN_PAGE_BYTES: usize = 4 << 10;
+
+/// Has the system supply the pages of a range now, by writing to each.
+///
+/// # Safety
+/// The range is mapped and may be written, nothing else is using it, and its content is not needed.
+pub(crate) unsafe fn touch(start: Address, bytes: usize) {
+    // AddressSanitizer would take this for a use of the objects that were there.
+    if !sanitizer::TRACKS_MEMORY {
+        for offset in (0..bytes).step_by(MIN_PAGE_BYTES) {
+            // SAFETY: the byte is in the caller's range.
+            unsafe { (start + offset).as_ptr::<u8>().write_volatile(0) };
+        }
+    }
+}

@@ -108,6 +108,12 @@ impl Sizer {
         self.nursery.budget()
     }
 
+    /// The bytes of free blocks whose pages should be there before the next pause.
+    pub(crate) fn copy_reserve(&self) -> usize {
+        let young = || self.accounting.allocated().saturating_add(self.accounting.young().objects);
+        self.max_pause.map_or(0, |_| self.pacer.copy_reserve(young()))
+    }
+
     /// Counts new blocks, or new external memory.
     pub(crate) fn charge(&mut self, bytes: usize) {
         self.accounting.charge(bytes);

@@ -20,6 +20,22 @@ fn slices_fit_and_keep_ahead_on_any_machine() {
 }
 
 #[test]
+fn the_copy_reserve_covers_the_survivors_and_goes_when_they_do() {
+    let reserve_when_due = |heap: &mut Replay, fate| {
+        heap.run(200 * MIB, fate);
+        heap.carry_out(Some(PauseKind::Minor.because(CollectionCause::Requested)));
+        assert_eq!(heap.sizer.copy_reserve(), 0, "nothing is young");
+        heap.allocate(heap.sizer.budget(), fate);
+        heap.sizer.copy_reserve() * 100 / heap.sizer.budget()
+    };
+    let mut heap = Replay::new("max-pause=1h, nursery=1M");
+    assert_eq!(reserve_when_due(&mut heap, Fate::Live), 100);
+    assert!((20..=50).contains(&reserve_when_due(&mut heap, Fate::Replace(20))));
+    assert_eq!(reserve_when_due(&mut heap, Fate::DieYoung), 0);
+    assert_eq!(reserve_when_due(&mut Replay::new("nursery=1M"), Fate::Live), 0);
+}
+
+#[test]
 fn a_program_that_outruns_the_slices_gets_one_long_pause() {
     let mut heap = Replay::new("max-pause=2ms");
     heap.run(100 * MIB, Fate::Live);

@@ -192,7 +192,14 @@ impl Replay {
         let time = Duration::from_micros(10) + self.time_for(promoted + rescanned_bytes / 2);
         let survived =
             Survived { promoted, weak_slots: promoted * usize::from(self.has_only_weak_slots), ..Survived::default() };
-        let minor = MinorSummary { survived, rescanned_bytes, unsplit_bytes, time, ..MinorSummary::default() };
+        let minor = MinorSummary {
+            survived,
+            rescanned_bytes,
+            unsplit_bytes,
+            time,
+            blocks_for_copies: promoted,
+            ..MinorSummary::default()
+        };
         self.sizer.note_minor(kind, &minor);
         time
     }
