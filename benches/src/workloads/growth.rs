@@ -4,7 +4,7 @@
 use super::latency::{Latency, TWIG_DEPTH, Turns, timed_safepoint};
 use crate::figure;
 use crate::pauses::Pauses;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// A tree that starts as one node.
 pub trait Growth: Latency {
@@ -18,12 +18,17 @@ pub fn run(peer: &mut impl Growth, depth: u32) {
     let mut pauses = Pauses::default();
 
     let start = Instant::now();
+    // The first touch of new memory holds the program up too, and is in no pause.
+    let (mut step_start, mut longest_step) = (start, Duration::ZERO);
     for index in 0..1 << len {
         peer.add_twig(Turns::from_the_left(index, len), index);
         timed_safepoint(peer, &mut pauses);
+        let now = Instant::now();
+        (step_start, longest_step) = (now, longest_step.max(now - step_start));
     }
     figure::report("Timed part (s)", start.elapsed().as_secs_f64());
     pauses.report();
+    figure::report("Longest step (ms)", longest_step.as_secs_f64() * 1e3);
     figure::report("Major cycles", peer.major_cycles() as f64);
     println!("sum of the tree: {}", peer.sum());
 }
