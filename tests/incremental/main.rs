@@ -5,6 +5,7 @@
 #![deny(unsafe_code)]
 
 mod far_pointers;
+mod growth;
 mod interruptions;
 mod marking;
 mod pacing;

@@ -26,14 +26,21 @@ pub(super) fn collect(
         finalizes: !matches!(kind, PauseKind::Full(_)),
         is_marking: major.is_marking(),
     };
-    parts.spaces.nursery.close(world.retire_tlabs(), plan.blocks_to_copy);
+    let unused_bytes = world.retire_tlabs();
+    parts.spaces.nursery.close(unused_bytes, plan.blocks_to_copy);
+    if plan.is_in_place {
+        // A thread's last block is nearly empty, as taking it is what made the pause due.
+        parts.spaces.nursery.keep_eden_except(world.threads());
+    }
     parts.workers.serial_objects = plan.serial_objects;
     // A heap with no cycle under way runs a loop that knows nothing of them.
     let empty_nursery = if major.is_idle() { empty_nursery::<false> } else { empty_nursery::<true> };
-    let used_before = parts.spaces.store.used_bytes();
+    let (used_before, vacated_before) = (parts.spaces.store.used_bytes(), parts.spaces.vacated.bytes());
     let summary = empty_nursery(world, parts, major, work, rules, plan.ceiling);
     parts.workers.serial_objects = SERIAL_OBJECTS;
+    let young_blocks = parts.spaces.vacated.bytes() - vacated_before + summary.blocks_in_place;
     MinorSummary {
+        young_bytes: young_blocks.saturating_add_signed(-unused_bytes),
         blocks_for_copies: parts.spaces.store.used_bytes().saturating_sub(used_before),
         dead: parts.tracked.destructors.dead_count(),
         time: stopwatch.elapsed(),

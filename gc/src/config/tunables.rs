@@ -363,6 +363,23 @@ pub(crate) const BATCH_BYTES_PER_MICROSECOND: usize = 40;
 /// A batch that more cards than this point into, for each microsecond of the slice, is left alone.
 pub(crate) const BATCH_CARDS_PER_MICROSECOND: usize = 2;
 
+/// Under `max_pause`, eden is promoted in place while at most one young byte in this many dies. Less copies
+/// less, and leaves more holes.
+pub(crate) const IN_PLACE_YOUNG_DEATHS: usize = 10;
+
+/// The last marking must also have found at most one byte dead for this many that were promoted. Less would
+/// go on promoting objects that a second minor collection would have found dead.
+pub(crate) const IN_PLACE_OLD_DEATHS: usize = 4;
+
+/// The holes must also be at most one part in this many of the old blocks. It bounds the memory that not copying costs.
+pub(crate) const IN_PLACE_HOLE_SHARE: usize = 32;
+
+/// A smaller nursery says nothing about survival, as so much of it is what the program was just working on.
+pub(crate) const MIN_SURVIVAL_SAMPLE_BYTES: usize = 128 << 10;
+
+/// As `SERIAL_OBJECTS`, for such a promotion. Workers would set bits in the same words, with a locked instruction each.
+pub(crate) const IN_PLACE_SERIAL_OBJECTS: usize = 1 << 18;
+
 /// Under `max_pause`, a heap keeps this multiple of the blocks that recent pauses took for copies faulted in. More
 /// covers a sharper rise in survival, and keeps more memory idle.
 pub(crate) const COPY_RESERVE_MULTIPLE: usize = 2;

@@ -147,6 +147,7 @@ impl<M: Mode> HeapBuilder<M> {
     /// The nursery shrinks to fit, and the old generation is collected in slices. It is a goal, not a
     /// guarantee: one big `Vec` or one slow destructor cannot be split, and a program that outruns the
     /// slices or nears its limit gets one long pause, which [`Stats::count`](crate::Stats::count) shows.
+    /// The wait for new memory from the system falls on allocations, and not on pauses.
     ///
     /// `wasm32-unknown-unknown` has no clock. There a pause does a fixed amount of work for each
     /// millisecond of `time`, whatever the machine's speed, as does [`collect_for`](crate::Mutator::collect_for).

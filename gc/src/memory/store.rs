@@ -158,7 +158,7 @@ impl BlockStore {
 
     /// Doubling keeps a small heap small, and a large one from asking often.
     fn growth_step(&self) -> usize {
-        self.mapped_bytes().next_multiple_of(BLOCK_BYTES).min(pool::CHUNK_BYTES)
+        self.mapped_bytes().next_multiple_of(BLOCK_BYTES).clamp(BLOCK_BYTES, pool::CHUNK_BYTES)
     }
 
     fn take_fresh(&self, bytes: usize) -> Option<Extent> {
@@ -303,5 +303,38 @@ impl Drop for BlockStore {
         // Those blocks may keep this heap's mappings in place.
         warm::flush();
         STORES.fetch_sub(1, Relaxed);
+    }
+}
+
+#[cfg(all(test, target_os = "linux", not(miri)))]
+mod tests {
+    use super::*;
+    use crate::platform::sanitizer;
+
+    fn is_resident(block: Block) -> bool {
+        let mut pages = [1u8; BLOCK_BYTES >> 12];
+        // SAFETY: the vector has an entry for each page, which is at least 4 KiB.
+        unsafe { libc::mincore(block.start().as_ptr(), BLOCK_BYTES, pages.as_mut_ptr()) };
+        pages.iter().all(|page| page & 1 == 1)
+    }
+
+    #[test]
+    fn prefaulted_blocks_have_their_pages_and_are_taken_first() {
+        let mut store = BlockStore::new(HeapId::unique());
+        (0..100).for_each(|_| store.prefault(20 * BLOCK_BYTES, 1, usize::MAX));
+        assert_eq!((store.recent_bytes, store.used_bytes()), (20 * BLOCK_BYTES, 0));
+        let taken = [(); 20].map(|()| store.take_block(BlockKind::Free, 0, &mut Allowance::up_to(usize::MAX)).unwrap());
+        assert!(sanitizer::TRACKS_MEMORY || taken.into_iter().all(is_resident));
+        // SAFETY: the blocks are free ones, just taken.
+        taken.into_iter().for_each(|block| unsafe { store.free(block.into()) });
+    }
+
+    #[test]
+    fn prefaulting_stays_under_the_ceiling() {
+        let mut store = BlockStore::new(HeapId::unique());
+        for blocks in [0, 20] {
+            (0..100).for_each(|_| store.prefault(usize::MAX, 0, blocks * BLOCK_BYTES));
+            assert!((blocks / 2..=blocks).contains(&(store.mapped_bytes() / BLOCK_BYTES)));
+        }
     }
 }

@@ -15,6 +15,7 @@
 //! | [`limit`] | How much room `max_heap` leaves. |
 //! | [`backstop`] | When the process's memory, limit or open files call for a collection. |
 //! | [`pacer`] | How much work fits in a pause, and how often slices must come. |
+//! | [`in_place`] | When a short pause promotes eden without copying it. |
 //! | [`compaction`] | When holes are worth closing, and with how much spare memory. |
 //! | [`scavenger`] | How much free memory goes back to the system. |
 //! | [`trimming`] | How much of the unused ends of old blocks does. |
@@ -27,6 +28,7 @@ mod accounting;
 mod backstop;
 mod compaction;
 mod growth;
+mod in_place;
 mod limit;
 mod nepotism;
 mod nursery;

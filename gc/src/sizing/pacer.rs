@@ -18,8 +18,8 @@ pub(super) struct Pacer {
     /// The share of what is allocated that gets promoted, memory outside the heap included.
     promoted_share: f64,
     marked_per_slice: f64,
-    /// The most bytes of empty blocks that a recent minor collection took.
-    blocks_for_copies: usize,
+    /// The most bytes of blocks that the survivors of a recent minor collection took.
+    survivor_blocks: usize,
 }
 
 /// Moves an estimate a part of the way to a new measurement. One pause that the system interrupted counts for little.
@@ -45,13 +45,14 @@ impl Pacer {
             fixed: 0.0,
             promoted_share: 1.0,
             marked_per_slice: 1e5,
-            blocks_for_copies: 0,
+            survivor_blocks: 0,
         }
     }
 
     pub(super) fn note_minor(&mut self, young: usize, minor: &MinorSummary) {
-        self.blocks_for_copies =
-            minor.blocks_for_copies.max(self.blocks_for_copies - self.blocks_for_copies.div_ceil(8));
+        // What stayed in place counts too, as the next collection may copy again.
+        let blocks = minor.blocks_for_copies + minor.blocks_in_place;
+        self.survivor_blocks = blocks.max(self.survivor_blocks - self.survivor_blocks.div_ceil(8));
         let (whole, survived) = (minor.time.as_nanos() as f64, minor.survived.total());
         // Copying a byte costs about as much as rescanning two.
         let work = minor.rescanned_bytes.saturating_add(2 * survived).max(1) as f64;
@@ -123,7 +124,7 @@ impl Pacer {
 
     /// The empty blocks that the next minor collection may well take, if `young` bytes are in the nursery.
     pub(super) fn copy_reserve(&self, young: usize) -> usize {
-        self.blocks_for_copies.saturating_mul(COPY_RESERVE_MULTIPLE).min(young)
+        self.survivor_blocks.saturating_mul(COPY_RESERVE_MULTIPLE).min(young)
     }
 
     pub(super) fn slices_to_mark(&self, bytes: usize) -> usize {

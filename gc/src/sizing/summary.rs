@@ -81,6 +81,8 @@ impl AddAssign for Survived {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct MinorSummary {
     pub(crate) survived: Survived,
+    /// The bytes of the young blocks that it collected, less what the TLABs left unused.
+    pub(crate) young_bytes: usize,
     /// The bytes of the blocks that became old where they were.
     pub(crate) blocks_in_place: usize,
     /// The bytes of the empty blocks that it took for copies.

@@ -69,6 +69,11 @@ impl Nursery {
         self.eden.iter().take(overrun).for_each(|block| block.set_kind(BlockKind::InPlace));
     }
 
+    /// Has all of eden promoted in place, apart from its `newest` blocks.
+    pub(crate) fn keep_eden_except(&mut self, newest: usize) {
+        self.eden.iter().skip(newest).for_each(|block| block.set_kind(BlockKind::InPlace));
+    }
+
     pub(super) fn add_survivor_block(&mut self, block: Block) {
         self.survivors.push(block);
     }

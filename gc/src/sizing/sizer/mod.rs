@@ -7,6 +7,7 @@ use super::{
     Accounting, CollectionCause as Cause, Growth, OutOfMemory, Readings,
     backstop::{Backstop, Known, PauseOutcome, ProcessReading},
     compaction::CompactionPolicy,
+    in_place::InPlacePolicy,
     limit::Limit,
     nepotism::Nepotism,
     nursery::Nursery,
@@ -33,6 +34,7 @@ pub(crate) struct Sizer {
     limit: Limit,
     backstop: Backstop,
     pacer: Pacer,
+    in_place: InPlacePolicy,
     compaction: CompactionPolicy,
     scavenger: Scavenger,
     max_pause: Option<Duration>,
@@ -61,6 +63,8 @@ pub(crate) struct Sizer {
 pub(crate) struct MinorPlan {
     /// How many of eden's blocks it copies from. The rest are promoted in place.
     pub(crate) blocks_to_copy: usize,
+    /// Whether it promotes even those in place, apart from the ones that the threads were still filling.
+    pub(crate) is_in_place: bool,
     /// The most bytes of blocks that the heap may have meanwhile.
     pub(crate) ceiling: usize,
     /// The objects that it scans before it calls for more workers.
@@ -81,6 +85,7 @@ impl Sizer {
             limit: Limit::new(config.max_heap),
             backstop: Backstop::new(config),
             pacer: Pacer::new(),
+            in_place: InPlacePolicy::new(config),
             compaction: CompactionPolicy::new(config),
             scavenger: Scavenger::new(config),
             max_pause: config.max_pause,

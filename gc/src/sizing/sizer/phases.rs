@@ -17,11 +17,22 @@ impl Sizer {
     pub(crate) fn plan_minor(&mut self, threads: usize, readings: &Readings) -> MinorPlan {
         self.nursery.set_threads(threads);
         let is_small = self.accounting.allocated().saturating_add(readings.aged) <= SMALL_NURSERY_BYTES;
+        let is_in_place = self.promotes_in_place(readings);
         MinorPlan {
             blocks_to_copy: self.nursery.blocks_to_copy(),
+            is_in_place,
             ceiling: self.ceiling(readings),
-            serial_objects: if is_small { SMALL_NURSERY_SERIAL_OBJECTS } else { SERIAL_OBJECTS },
+            serial_objects: match () {
+                () if is_in_place => IN_PLACE_SERIAL_OBJECTS,
+                () if is_small => SMALL_NURSERY_SERIAL_OBJECTS,
+                () => SERIAL_OBJECTS,
+            },
         }
+    }
+
+    fn promotes_in_place(&self, readings: &Readings) -> bool {
+        let holes = (readings.old_blocks + readings.large_objects).saturating_sub(self.accounting.old().objects);
+        self.in_place.is_wanted(holes, readings.old_blocks)
     }
 
     pub(crate) fn note_minor(&mut self, kind: PauseKind, minor: &MinorSummary) {
@@ -35,6 +46,7 @@ impl Sizer {
         }
         self.nursery.note_minor(self.last_allocated, minor);
         self.pacer.note_minor(self.last_allocated, minor);
+        self.in_place.note_minor(minor);
         if !matches!(kind, PauseKind::Compact(_)) {
             self.trigger.last_promoted = minor.survived.made_old();
         }
@@ -99,7 +111,9 @@ impl Sizer {
             self.old_before_marking = self.accounting.old_total();
             let alive_before = self.accounting.found_alive().total();
             self.growth_before_marking = self.old_before_marking.saturating_sub(alive_before);
-            self.nepotism.note(self.accounting.note_marked(marked));
+            let (old, interval) = (self.accounting.old().objects, self.accounting.note_marked(marked));
+            self.in_place.note_marked(old.saturating_sub(self.accounting.old().objects), interval.promoted);
+            self.nepotism.note(interval);
             let growth = self.accounting.found_alive().total().saturating_sub(alive_before);
             self.pretenuring.note_marked(growth, self.last_allocated);
             self.mean_object_bytes = self.accounting.mean_object_bytes(readings.large_objects);
@@ -215,6 +229,10 @@ impl Sizer {
         let growth = self.trigger.growth_until(percent, &self.accounting).saturating_sub(aged).min(most);
         // A small nursery would not bring a pause that is out of reach any nearer.
         let fitting = if self.raised_pause_goal().is_some() { usize::MAX } else { self.pacer.nursery_for(pause) };
+        if self.promotes_in_place(readings) {
+            // All that is allocated is promoted by the next pause, whatever share was until now.
+            return fitting.min(growth / pauses);
+        }
         fitting.min(self.pacer.allocation_between_pauses(pauses, growth))
     }
 }

@@ -3,6 +3,7 @@
 mod backstop;
 mod compaction;
 mod growth;
+mod in_place;
 mod limit;
 mod nepotism;
 mod nursery;

@@ -187,7 +187,8 @@ impl Replay {
         self.sizer.plan_minor(1, &self.readings());
         self.take(promoted);
         self.old += promoted;
-        self.free += std::mem::take(&mut self.eden);
+        let young_bytes = std::mem::take(&mut self.eden);
+        self.free += young_bytes;
         let (rescanned_bytes, unsplit_bytes) = (self.table + std::mem::take(&mut self.dirty), self.table);
         let time = Duration::from_micros(10) + self.time_for(promoted + rescanned_bytes / 2);
         let survived =
@@ -197,6 +198,7 @@ impl Replay {
             rescanned_bytes,
             unsplit_bytes,
             time,
+            young_bytes,
             blocks_for_copies: promoted,
             ..MinorSummary::default()
         };

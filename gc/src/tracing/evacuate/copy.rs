@@ -97,6 +97,7 @@ impl<const IN_CYCLE: bool, const PARALLEL: bool> Evacuating<'_, '_, IN_CYCLE, PA
     #[inline(always)]
     pub(super) fn keep(&mut self, object: Object) -> Object {
         if Bitmap::Starts.insert::<PARALLEL>(object) {
+            object.address().prefetch_around(COPY_SOURCE_OFFSETS);
             self.mark_if_marking(object);
             let header = object.header();
             self.0.survived.in_place += object.bytes(header);
