@@ -13,6 +13,7 @@ mod owned;
 mod repeat;
 mod scaling;
 mod serial_share;
+mod walk;
 
 use anyhow::{Context, Result};
 use tenure::{Gc, GcCell, Mutator, Root, Trace};
@@ -30,6 +31,7 @@ pub const ALL: &[Measurement] = &[
     ephemerons::MEASUREMENT,
     instructions::MEASUREMENT,
     collector::MEASUREMENT,
+    walk::MEASUREMENT,
 ];
 
 pub struct Measurement {
