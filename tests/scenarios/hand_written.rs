@@ -96,11 +96,11 @@ fn assert_walked_without_memory(tree: Tree, nodes: usize) -> usize {
     exact_heap("workers=1").enter(|mc| {
         let _root = mc.root(mc.alloc(Starved { tree, traces: Arc::clone(&traces) }));
         mc.collect();
-        // The object is now old, so the next collection traces it once. Prefetching visits only the top.
+        // The object is now old, so the next collection traces it once.
         visits.store(0, Relaxed);
         traces.store(0, Relaxed);
         mc.collect();
-        assert_eq!(visits.load(Relaxed) - traces.load(Relaxed), nodes - 1);
+        assert_eq!((traces.load(Relaxed), visits.load(Relaxed)), (1, nodes));
         assert_eq!(mc.stats().owned_bytes, (nodes - 1) * Tree::NODE_BYTES);
     });
     malloc::refusals()

@@ -303,6 +303,14 @@ pub(crate) const PREFETCH_DISTANCE: usize = 16;
 /// The same for dirty cards, each of which is several lines.
 pub(crate) const PREFETCH_CARDS: usize = 4;
 
+/// The slots that a call to `trace` gathers before it hands them to the pass. Fewer make more dynamic calls, and
+/// more take more stack.
+pub(crate) const GATHERED_SLOTS: usize = 32;
+
+/// How much of an object is searched for the addresses of its buffers, to prefetch them. More finds those of bigger
+/// objects, and fetches more that no pass reads.
+pub(crate) const BUFFER_SEARCH_BYTES: usize = 128;
+
 /// A young object this close to the last one that was copied is likely in the cache, and is copied
 /// at once. One further away waits for a prefetch, which costs instructions and scatters the copies.
 pub(crate) const NEAR_BYTES: usize = 1024;

@@ -1,19 +1,15 @@
-//! Tracing what a container holds, in batches that are [prefetched](prefetch) first if the pass asks.
+//! Tracing what a container holds.
 //!
 //! `trace_slice` and `trace_each` skip elements whose type holds no pointers. A container asks that here and not in
 //! its own `POINTERS`, where a recursive type's constant would depend on itself.
 //!
 //! They also [count](Tracer::count_elements) what they trace, which tells a minor collection what a value cost it.
 
-use crate::{
-    config::tunables::PREFETCH_DISTANCE,
-    object::{Trace, Tracer},
-    tracing::prefetch::prefetch,
-};
+use crate::object::{Trace, Tracer};
 
 #[inline]
 pub(super) fn trace_slice<T: Trace>(elements: &mut [T], tracer: &mut Tracer) {
-    if T::POINTERS.is_none() || elements.is_empty() || tracer.stops_at(elements) {
+    if T::POINTERS.is_none() || elements.is_empty() {
         return;
     }
     // SAFETY: these are a container's elements, and tracing them is all that its `trace` does with them.
@@ -21,34 +17,14 @@ pub(super) fn trace_slice<T: Trace>(elements: &mut [T], tracer: &mut Tracer) {
         return;
     }
     tracer.count_elements(size_of_val(elements));
-    for batch in elements.chunks_mut(PREFETCH_DISTANCE) {
-        if tracer.wants_prefetching() {
-            prefetch(|prefetcher| batch.iter_mut().for_each(|element| element.trace(prefetcher)));
-        }
-        batch.iter_mut().for_each(|element| element.trace(tracer));
-    }
+    elements.iter_mut().for_each(|element| element.trace(tracer));
 }
 
 #[inline]
 pub(super) fn trace_each<'a, T: Trace + 'a>(elements: impl IntoIterator<Item = &'a mut T>, tracer: &mut Tracer) {
-    if T::POINTERS.is_none() || tracer.is_prefetching() {
-        return;
+    if !T::POINTERS.is_none() {
+        elements.into_iter().for_each(|element| trace_element(element, tracer));
     }
-    if !tracer.wants_prefetching() {
-        return elements.into_iter().for_each(|element| trace_element(element, tracer));
-    }
-    let mut waiting = [const { None }; PREFETCH_DISTANCE];
-    let mut count = 0;
-    for element in elements {
-        prefetch(|prefetcher| element.trace(prefetcher));
-        if let Some(earlier) = waiting[count % PREFETCH_DISTANCE].replace(element) {
-            trace_element(earlier, tracer);
-        }
-        count += 1;
-    }
-    let rest = count.saturating_sub(PREFETCH_DISTANCE)..count;
-    rest.filter_map(|index| waiting[index % PREFETCH_DISTANCE].take())
-        .for_each(|element| trace_element(element, tracer));
 }
 
 /// Traces what a container keeps outside itself. The container must not borrow it again afterwards.

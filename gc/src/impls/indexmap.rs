@@ -9,7 +9,7 @@ use crate::{
 use indexmap::map::MutableKeys;
 use indexmap::set::MutableValues;
 use indexmap::{IndexMap, IndexSet};
-use std::{hash::BuildHasher, mem::needs_drop};
+use std::hash::BuildHasher;
 
 /// The entries, each with its hash, and the table of their indices.
 fn storage<Entry>(capacity: usize) -> usize {
@@ -22,14 +22,13 @@ unsafe impl<K: Trace, V: Trace, S: BuildHasher + 'static> Trace for IndexMap<K, 
 
     #[inline]
     fn trace(&mut self, tracer: &mut Tracer) {
-        if K::POINTERS.is_none() || !needs_drop::<K>() {
-            trace_each(self.iter_mut2().map(|(key, _)| key), tracer);
+        if K::POINTERS.is_none() {
             trace_each(self.values_mut(), tracer);
-        } else if !tracer.is_prefetching() {
-            // Such a key may wait in a backlog, and a second pass would borrow it again.
+        } else {
+            // A key's slots may still wait, and a second pass would borrow it again.
             for (key, value) in self.iter_mut2() {
                 trace_element(key, tracer);
-                trace_element(value, tracer);
+                trace_each([value], tracer);
             }
         }
     }
@@ -47,7 +46,7 @@ unsafe impl<T: Trace, S: BuildHasher + 'static> Trace for IndexSet<T, S> {
 
     #[inline]
     fn trace(&mut self, tracer: &mut Tracer) {
-        if T::POINTERS.is_none() || tracer.is_prefetching() {
+        if T::POINTERS.is_none() {
             return;
         }
         // Only this lends every element from one borrow. It moves and hashes nothing if all are kept.

@@ -66,7 +66,7 @@ unsafe impl<T: ?Sized + Trace> Trace for Box<T> {
 
     #[inline]
     fn trace(&mut self, tracer: &mut Tracer) {
-        if !T::POINTERS.is_none() && !tracer.stops_at::<T>(self) {
+        if !T::POINTERS.is_none() {
             trace_element::<T>(self, tracer);
         }
     }

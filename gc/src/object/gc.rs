@@ -1,7 +1,7 @@
 //! The pointer to a collected object.
 
 use crate::{
-    object::{Object, PointerMap, Rebind, Trace, Tracer},
+    object::{Object, PointerMap, Rebind, Slot, Trace, Tracer},
     platform::{Address, WORD},
 };
 use std::{
@@ -74,16 +74,24 @@ impl<'gc, T: ?Sized> Gc<'gc, T> {
     /// `object` is the target, or a copy of it.
     #[inline(always)]
     pub(crate) unsafe fn moved_to(mut this: Self, object: Object) -> Self {
-        // `with_addr` would keep the old mapping's provenance, so the address's word is overwritten
-        // instead. Which word of a fat pointer that is, is found by trying, which the compiler folds away.
-        let mut flipped = this.pointer.as_ptr().map_addr(|address| !address);
-        let words = (&raw mut this.pointer).cast::<*mut u8>();
+        // `with_addr` would keep the old mapping's provenance, so the address's word is overwritten instead.
+        // SAFETY: the word is a part of `this`.
+        unsafe { Self::address_word(&mut this).write(object.address().as_ptr()) };
+        this
+    }
+
+    /// The word of the pointer that is its address. The layout of a fat pointer is not guaranteed, so the word is
+    /// found by trying, which the compiler folds away.
+    #[inline(always)]
+    fn address_word(this: &mut Self) -> *mut *mut u8 {
+        const { assert!(size_of::<Self>() <= 2 * WORD) };
+        let [one, other] = [1, 2].map(|address| this.pointer.as_ptr().with_addr(address));
         // SAFETY: a pointer is one or two words, and one of them is its address.
         unsafe {
-            let is_first = size_of::<Self>() == WORD || words.read() != (&raw mut flipped).cast::<*mut u8>().read();
-            words.add(usize::from(!is_first)).write(object.address().as_ptr());
+            let first_word = |pointer: *mut T| (&raw const pointer).cast::<*mut u8>().read();
+            let is_first = size_of::<Self>() == WORD || first_word(one) != first_word(other);
+            (&raw mut this.pointer).cast::<*mut u8>().add(usize::from(!is_first))
         }
-        this
     }
 
     /// Borrows the value for as long as the pointer is valid, and not only as long as this copy of it lives.
@@ -149,12 +157,8 @@ unsafe impl<T: ?Sized> Trace for Gc<'_, T> {
 
     #[inline(always)]
     fn trace(&mut self, tracer: &mut Tracer) {
-        let target = Self::object(*self);
-        let moved = tracer.visitor().visit(target);
-        if moved != target {
-            // SAFETY: a visitor returns the target or its copy.
-            *self = unsafe { Self::moved_to(*self, moved) };
-        }
+        // SAFETY: the collector has the value to itself, and by rule 1 of `Trace` this pointer stays in place.
+        tracer.gather(unsafe { Slot::at(Address(Self::address_word(self).expose_provenance())) });
     }
 }
 

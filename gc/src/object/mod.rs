@@ -13,6 +13,7 @@ mod meter;
 mod pointer_map;
 mod reference;
 mod shape;
+mod slot;
 pub(crate) mod stack;
 mod tracer;
 mod traits;
@@ -28,6 +29,7 @@ pub(crate) use meter::Shallow;
 pub use pointer_map::PointerMap;
 pub(crate) use reference::Object;
 pub(crate) use shape::{MAX_SMALL_BYTES, Shape};
+pub(crate) use slot::Slot;
 pub use tracer::Tracer;
 pub(crate) use tracer::Visitor;
 #[doc(hidden)]

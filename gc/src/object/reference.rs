@@ -4,7 +4,10 @@ use super::{
     Flags, Header, Shape, State, Tracer, TypeInfo,
     header::{BUSY, forwarding},
 };
-use crate::platform::{Address, WORD, sanitizer};
+use crate::{
+    config::tunables::BUFFER_SEARCH_BYTES,
+    platform::{Address, WORD, sanitizer},
+};
 use std::{
     hint,
     num::NonZeroUsize,
@@ -286,6 +289,15 @@ impl Object {
     #[inline(always)]
     pub(crate) fn prefetch(self) {
         (self.address() - WORD).prefetch();
+    }
+
+    /// Starts loading the buffers that the object owns. Only `trace` knows which words lead to one, so each is tried.
+    #[inline(always)]
+    pub(crate) fn prefetch_buffers(self, info: &TypeInfo) {
+        for word in 0..info.size().min(BUFFER_SEARCH_BYTES) / WORD {
+            // SAFETY: a word of the payload is mapped.
+            unsafe { (self.address() + word * WORD).prefetch_pointee() };
+        }
     }
 }
 

@@ -1,16 +1,17 @@
 //! The collector's side of a call to `trace`.
+//!
+//! A tracer only gathers the [slots](Slot) of the pointers, and reads none. The pass gets them when the call has
+//! returned, or when the buffer is full, and treats them as it does those that a bitmap names.
 
 use super::{
-    Object, WeakRef, WeakSlot,
+    Object, Slot, WeakRef, WeakSlot,
     backlog::{Backlog, Erased, Offer},
     stack,
 };
-use crate::{
-    object::Trace,
-    platform::{Address, LINE_BYTES},
-};
+use crate::{config::tunables::GATHERED_SLOTS, object::Trace, platform::Address};
 use std::{
-    fmt, mem,
+    fmt,
+    mem::{self, MaybeUninit},
     ops::Range,
     ptr::{self, NonNull},
 };
@@ -18,15 +19,24 @@ use std::{
 /// One pass over the heap, as a value's `trace` sees it.
 ///
 /// # Safety
-/// `visit` returns its argument, or the copy that takes its place.
+/// `visit` returns its argument, or the copy that takes its place. A slot is set to nothing else.
 pub(crate) unsafe trait Visitor {
     /// Takes the target of a pointer, and returns where the pointer should now point.
     fn visit(&mut self, target: Object) -> Object;
 
-    /// Whether containers should [prefetch](crate::tracing::prefetch) their elements for this pass.
+    /// Takes a pointer where it lies. A pass may put that off for as long as the value stays in place.
     #[inline(always)]
-    fn wants_prefetching(&self) -> bool {
-        false
+    fn visit_slot(&mut self, slot: Slot, target: Object) {
+        let moved = self.visit(target);
+        if moved != target {
+            // SAFETY: a visitor returns the target's copy.
+            unsafe { slot.set(moved) };
+        }
+    }
+
+    /// Takes a tracer's buffer before the end of the call to `trace`.
+    fn visit_slots(&mut self, slots: &[Slot]) {
+        slots.iter().for_each(|&slot| self.visit_slot(slot, slot.target()));
     }
 
     /// Takes the bytes of a cell that an old object owns through a `Box`, a `Vec` or the like.
@@ -75,23 +85,16 @@ pub struct Tracer {
     visitor: NonNull<dyn Visitor>,
     /// Cells in this range need no report: the card table covers them, or their owner is not old.
     covered: Range<Address>,
-    stage: Stage,
-    wants_prefetching: bool,
+    /// In the frame of the [`Tracer::drain`] that made this tracer, if one did.
+    backlog: Option<NonNull<Backlog<Waiting>>>,
+    /// How many of `slots` wait for the visitor. Between calls it is less than all.
+    len: usize,
+    slots: [MaybeUninit<Slot>; GATHERED_SLOTS],
     /// The bytes of the elements that containers have traced.
     element_bytes: usize,
     /// Whether the visitor wants the name of the next field, as it does of the outermost only.
     #[cfg(feature = "profile")]
     wants_name: bool,
-}
-
-#[derive(Clone, Copy)]
-enum Stage {
-    /// It stays out of buffers.
-    Prefetching,
-    /// No caller has a backlog that this tracer may add to.
-    Recursing,
-    /// The backlog is in the frame of the [`Tracer::drain`] that made this tracer.
-    Draining(NonNull<Backlog<Waiting>>),
 }
 
 /// A part that [`Tracer::takes_over`] has put off.
@@ -117,40 +120,61 @@ impl Tracer {
     /// The range to give for a value that is not part of an old object.
     pub(crate) const ALL_COVERED: Range<Address> = Address(0)..Address(usize::MAX);
 
-    /// Lends `body` a tracer that reports to `visitor`.
     #[inline(always)]
-    pub(crate) fn with<'v>(visitor: &'v mut (dyn Visitor + 'v), covered: Range<Address>, body: impl FnOnce(&mut Self)) {
-        let wants_prefetching = visitor.wants_prefetching();
-        // SAFETY: this only erases `'v`, and the tracer is gone before `'v` ends.
-        let visitor = unsafe { mem::transmute::<NonNull<dyn Visitor + 'v>, NonNull<dyn Visitor>>(visitor.into()) };
-        body(&mut Self {
+    fn new(visitor: NonNull<dyn Visitor>, covered: Range<Address>) -> Self {
+        Self {
             visitor,
             covered,
-            stage: Stage::Recursing,
-            wants_prefetching,
+            backlog: None,
+            len: 0,
+            slots: [const { MaybeUninit::uninit() }; GATHERED_SLOTS],
             element_bytes: 0,
             #[cfg(feature = "profile")]
             wants_name: false,
-        });
+        }
     }
 
-    /// Like [`Tracer::with`], for a visitor that only prefetches, and need not see every pointer.
+    /// Lends `body` a tracer that reports to `visitor`, which has had every slot when this returns.
     #[inline(always)]
-    pub(crate) fn prefetching(visitor: &mut dyn Visitor, body: impl FnOnce(&mut Self)) {
-        Self::with(visitor, Self::ALL_COVERED, |tracer| {
-            tracer.stage = Stage::Prefetching;
-            body(tracer);
-        });
+    pub(crate) fn with<'v>(
+        visitor: &'v mut (impl Visitor + 'v),
+        covered: Range<Address>,
+        body: impl FnOnce(&mut Self),
+    ) {
+        let erased = NonNull::<dyn Visitor + 'v>::from(&mut *visitor as &mut (dyn Visitor + 'v));
+        // SAFETY: this only erases `'v`, and the tracer is gone before `'v` ends.
+        let erased = unsafe { mem::transmute::<NonNull<dyn Visitor + 'v>, NonNull<dyn Visitor>>(erased) };
+        let mut tracer = Self::new(erased, covered);
+        body(&mut tracer);
+        // Most values fit the buffer, and so cost no dynamic call but that of `trace`.
+        for &slot in tracer.gathered() {
+            visitor.visit_slot(slot, slot.target());
+        }
     }
 
     #[inline(always)]
-    pub(crate) fn is_prefetching(&self) -> bool {
-        matches!(self.stage, Stage::Prefetching)
+    pub(super) fn gather(&mut self, slot: Slot) {
+        // SAFETY: the buffer is never left full.
+        unsafe { self.slots.get_unchecked_mut(self.len) }.write(slot);
+        self.len += 1;
+        if self.len == GATHERED_SLOTS {
+            self.flush();
+        }
     }
 
     #[inline(always)]
-    pub(crate) fn wants_prefetching(&self) -> bool {
-        self.wants_prefetching
+    fn gathered(&self) -> &[Slot] {
+        // SAFETY: `gather` has written that many.
+        unsafe { self.slots.get_unchecked(..self.len).assume_init_ref() }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn flush(&mut self) {
+        let mut visitor = self.visitor;
+        // SAFETY: as in `Tracer::visitor`.
+        unsafe { visitor.as_mut() }.visit_slots(self.gathered());
+        self.len = 0;
     }
 
     #[inline(always)]
@@ -164,18 +188,8 @@ impl Tracer {
         self.element_bytes = self.element_bytes.wrapping_add(bytes);
     }
 
-    /// Whether to leave `buffer` unread. If so, it is prefetched.
-    #[inline(always)]
-    pub(crate) fn stops_at<T: ?Sized>(&self, buffer: &T) -> bool {
-        if self.is_prefetching() {
-            Address::of(buffer).prefetch();
-            Address::of(buffer).prefetch_ahead(size_of_val(buffer).min(LINE_BYTES));
-        }
-        self.is_prefetching()
-    }
-
     /// Whether the stack is so deep that the tracer traces `part` from a [backlog](super::backlog), and
-    /// the caller must not. A prefetcher has [stopped](Tracer::stops_at) before this.
+    /// the caller must not.
     ///
     /// # Safety
     /// `part` belongs to the value being traced. If the answer is yes, the caller does not borrow it again.
@@ -189,7 +203,7 @@ impl Tracer {
     #[inline(never)]
     fn put_off<T: ?Sized + Trace>(&mut self, part: &mut T) -> bool {
         let waiting = Waiting::new(part);
-        if let Stage::Draining(mut backlog) = self.stage {
+        if let Some(mut backlog) = self.backlog {
             // SAFETY: the backlog outlives this tracer, and `drain` does not borrow it while a part is traced.
             match unsafe { backlog.as_mut() }.offer(waiting) {
                 Offer::Taken => return true,
@@ -207,7 +221,9 @@ impl Tracer {
         let mut backlog = Backlog::new();
         let mut backlog = NonNull::from(&mut backlog);
         // A tracer measures the stack from its own address, so a new one has a new allowance.
-        let mut tracer = Self { covered: self.covered.clone(), stage: Stage::Draining(backlog), ..*self };
+        let mut tracer = Self::new(self.visitor, self.covered.clone());
+        tracer.backlog = Some(backlog);
+        self.flush();
         let mut next = Some(first);
         while let Some(Waiting { part, resume }) = next {
             // SAFETY: the collector has the value to itself, and by rule 1 of `Trace` the calls that
@@ -217,12 +233,13 @@ impl Tracer {
                 next = backlog.as_mut().pop();
             }
         }
-        self.element_bytes = tracer.element_bytes;
+        tracer.flush();
+        self.count_elements(tracer.element_bytes);
     }
 
     /// Like [`Tracer::with`], and tells the visitor the names of fields.
     #[cfg(feature = "profile")]
-    pub(crate) fn naming(visitor: &mut dyn Visitor, covered: Range<Address>, body: impl FnOnce(&mut Self)) {
+    pub(crate) fn naming(visitor: &mut impl Visitor, covered: Range<Address>, body: impl FnOnce(&mut Self)) {
         Self::with(visitor, covered, |tracer| {
             tracer.wants_name = true;
             body(tracer);
@@ -243,11 +260,13 @@ impl Tracer {
     #[cold]
     fn named_field(&mut self, name: &'static str, trace: &mut dyn FnMut(&mut Self)) {
         self.wants_name = false;
+        self.flush();
         self.visitor().set_field(name);
         // The field's deep parts must be done while it is the one named, so they join no outer backlog.
-        let outer = mem::replace(&mut self.stage, Stage::Recursing);
+        let outer = self.backlog.take();
         trace(self);
-        self.stage = outer;
+        self.backlog = outer;
+        self.flush();
         self.visitor().set_field("");
         self.wants_name = true;
     }

@@ -31,7 +31,7 @@ use std::{any, fmt, mem, ptr};
 pub struct TypeInfo {
     /// The bytes of a whole object if it is small, of fixed size and word-aligned. Otherwise zero.
     pub(crate) plain_bytes: usize,
-    /// The same if, besides, it has a bitmap and no destructor.
+    /// The same if, besides, it has no destructor.
     pub(crate) simple_bytes: usize,
     pub(crate) scan: Scan,
     /// The pointers in the fixed part.
@@ -168,7 +168,7 @@ impl TypeInfo {
         let plain_bytes = if shape.is_small() && shape.align == WORD { shape.bytes() } else { 0 };
         Self {
             plain_bytes,
-            simple_bytes: if T::POINTERS.bitmap().is_some() && !mem::needs_drop::<T>() { plain_bytes } else { 0 },
+            simple_bytes: if mem::needs_drop::<T>() { 0 } else { plain_bytes },
             scan: match T::POINTERS.bitmap() {
                 Some(0) => Scan::Never,
                 Some(_) => Scan::Bitmap,

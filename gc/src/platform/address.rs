@@ -28,15 +28,64 @@ impl Address {
         ptr::with_exposed_provenance_mut(self.0)
     }
 
-    /// Starts loading this address's line into the cache. Any address will do. Stable Rust has the
-    /// instruction only for x86-64.
+    /// Starts loading this address's line into the cache, on x86-64 and AArch64. Any address will do.
     #[inline(always)]
     pub(crate) fn prefetch(self) {
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: a prefetch cannot fault, and SSE is part of x86-64.
-        unsafe {
-            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-            _mm_prefetch::<_MM_HINT_T0>(ptr::without_provenance(self.0));
+        std::cfg_select! {
+            target_arch = "x86_64" => {
+                use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+                // SAFETY: a prefetch cannot fault, and SSE is part of x86-64.
+                unsafe { _mm_prefetch::<_MM_HINT_T0>(ptr::without_provenance(self.0)) };
+            }
+            all(target_arch = "aarch64", not(miri)) => {
+                // SAFETY: a prefetch cannot fault, and changes nothing that a program can see.
+                unsafe { std::arch::asm!("prfm pldl1keep, [{:x}]", in(reg) self.0, options(nomem, nostack, preserves_flags)) };
+            }
+            _ => {}
+        }
+    }
+
+    /// Prefetches what the word at this address points to, if it looks like a pointer.
+    ///
+    /// The word may be padding, which only assembly may read. A small number is passed over, as the processor
+    /// would search the page tables for it each time.
+    ///
+    /// # Safety
+    /// The word is mapped.
+    #[inline(always)]
+    pub(crate) unsafe fn prefetch_pointee(self) {
+        std::cfg_select! {
+            all(target_arch = "x86_64", target_pointer_width = "64", not(miri)) => {
+                // SAFETY: it reads a mapped word, and nothing depends on what it finds.
+                unsafe {
+                    std::arch::asm!(
+                        "mov {word}, [{at}]",
+                        "cmp {word}, {least}",
+                        "cmovl {word}, {at}",
+                        "prefetcht0 [{word}]",
+                        at = in(reg) self.as_ptr::<u8>(),
+                        word = out(reg) _,
+                        least = const 1 << 22,
+                        options(readonly, nostack),
+                    );
+                }
+            }
+            all(target_arch = "aarch64", target_pointer_width = "64", not(miri)) => {
+                // SAFETY: as above.
+                unsafe {
+                    std::arch::asm!(
+                        "ldr {word}, [{at}]",
+                        "cmp {word}, {least}",
+                        "csel {word}, {at}, {word}, lo",
+                        "prfm pldl1keep, [{word}]",
+                        at = in(reg) self.as_ptr::<u8>(),
+                        word = out(reg) _,
+                        least = const 1 << 22,
+                        options(readonly, nostack),
+                    );
+                }
+            }
+            _ => {}
         }
     }
 

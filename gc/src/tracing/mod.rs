@@ -23,7 +23,6 @@ mod components;
 mod evacuate;
 mod findings;
 mod mark;
-pub(crate) mod prefetch;
 mod prefetch_queue;
 mod references;
 pub(crate) mod relocate;

@@ -1,17 +1,23 @@
 //! A short queue in which work waits while the memory that it needs is fetched.
 
 use crate::config::tunables::PREFETCH_DISTANCE;
+use std::mem::MaybeUninit;
 
-pub(super) struct PrefetchQueue<T> {
-    items: [Option<T>; PREFETCH_DISTANCE],
+/// The room is apart from the queue, so that the compiler can keep the counts in registers.
+pub(super) type Room<T> = [MaybeUninit<T>; PREFETCH_DISTANCE];
+
+pub(super) struct PrefetchQueue<'r, T> {
+    room: &'r mut Room<T>,
     taken: usize,
     added: usize,
 }
 
-impl<T: Copy> PrefetchQueue<T> {
+impl<'r, T: Copy> PrefetchQueue<'r, T> {
+    pub(super) const ROOM: Room<T> = [MaybeUninit::uninit(); PREFETCH_DISTANCE];
+
     #[inline(always)]
-    pub(super) fn new() -> Self {
-        Self { items: [None; PREFETCH_DISTANCE], taken: 0, added: 0 }
+    pub(super) fn new(room: &'r mut Room<T>) -> Self {
+        Self { room, taken: 0, added: 0 }
     }
 
     /// How many items it has ever had.
@@ -20,32 +26,21 @@ impl<T: Copy> PrefetchQueue<T> {
         self.added
     }
 
+    /// Adds `item`, and gives up the oldest if it is then full.
     #[inline(always)]
-    pub(super) fn has_room(&self) -> bool {
-        self.added - self.taken < PREFETCH_DISTANCE
-    }
-
-    #[inline(always)]
-    pub(super) fn push(&mut self, item: T) {
-        debug_assert!(self.has_room());
-        self.items[self.added % PREFETCH_DISTANCE] = Some(item);
+    pub(super) fn exchange(&mut self, item: T) -> Option<T> {
+        self.room[self.added % PREFETCH_DISTANCE].write(item);
         self.added += 1;
+        if self.added - self.taken == PREFETCH_DISTANCE { self.pop() } else { None }
     }
 
     #[inline(always)]
     pub(super) fn pop(&mut self) -> Option<T> {
-        let item = self.items[self.taken % PREFETCH_DISTANCE].take()?;
-        self.taken += 1;
-        Some(item)
-    }
-
-    #[inline(always)]
-    pub(super) fn pop_if_full(&mut self) -> Option<T> {
-        if self.has_room() { None } else { self.pop() }
-    }
-
-    /// What is still waiting, oldest first.
-    pub(super) fn into_rest(self) -> impl DoubleEndedIterator<Item = T> {
-        (self.taken..self.added).filter_map(move |index| self.items[index % PREFETCH_DISTANCE])
+        (self.taken != self.added).then(|| {
+            // SAFETY: `exchange` has written the place of each count below `added`.
+            let item = unsafe { self.room[self.taken % PREFETCH_DISTANCE].assume_init() };
+            self.taken += 1;
+            item
+        })
     }
 }

@@ -7,7 +7,7 @@ use super::{
 use crate::{
     memory::CARD_BYTES,
     mutator::RootRef,
-    object::{Elements, Object, Scan, Tracer, TypeInfo, Visitor},
+    object::{Elements, Object, Scan, Slot, Tracer, TypeInfo, Visitor},
     platform::{Address, WORD},
 };
 use std::ops::Range;
@@ -29,19 +29,6 @@ pub(super) trait Scanner: Visitor + Sized {
     /// Comes after each part of a large array that has a holder of its own.
     #[inline(always)]
     fn end_part(&mut self, _array: Object) {}
-
-    /// Visits a pointer that a bitmap names. A pass may put that off, which it cannot do for `trace`.
-    ///
-    /// # Safety
-    /// See the trait. `slot` is a word of the value that points to `target`.
-    #[inline(always)]
-    unsafe fn visit_slot(&mut self, slot: Address, target: Object) {
-        let moved = self.visit(target);
-        if moved != target {
-            // SAFETY: the slot is this worker's, and a visitor returns the target's copy.
-            unsafe { slot.as_ptr::<*mut u8>().write(moved.address().as_ptr()) };
-        }
-    }
 
     #[inline]
     fn scan_root(&mut self, root: &RootRef) {
@@ -94,7 +81,7 @@ pub(super) trait Scanner: Visitor + Sized {
             unsafe {
                 let pointer = slot.as_ptr::<*mut u8>().read();
                 if !pointer.is_null() {
-                    self.visit_slot(slot, Object::at(Address::of(pointer)));
+                    self.visit_slot(Slot::at(slot), Object::at(Address::of(pointer)));
                 }
             }
         }

@@ -12,7 +12,7 @@
 use crate::{
     config::tunables::{MAX_WORK_LIST_LEN, MIN_WORK_LIST_LEN, PREFETCH_CARDS, SLICE_BYTES},
     memory::{Block, CARD_BYTES, Card, list::List},
-    object::{MAX_SMALL_BYTES, Object, TypeInfo},
+    object::{MAX_SMALL_BYTES, Object, Slot, TypeInfo},
     platform::{
         Address, LINE_BYTES, WORD,
         fallible::{Refused, TryPush},
@@ -61,25 +61,26 @@ impl Grey {
 /// A pointer to a young object that waits to be followed. Nothing else uses its slot until then.
 #[derive(Clone, Copy)]
 pub(super) struct Edge {
-    /// The low bit says that the object that it is in is young.
-    slot: usize,
+    pub(super) slot: Slot,
     pub(super) target: Object,
+    /// A slot in a buffer cannot stand for its holder. The low bit says that the holder is young.
+    holder: usize,
 }
 
 impl Edge {
     #[inline(always)]
-    pub(super) fn new(slot: Address, target: Object, is_old: bool) -> Self {
-        Self { slot: slot.0 | usize::from(!is_old), target }
+    pub(super) fn new(slot: Slot, target: Object, holder: Address, is_old: bool) -> Self {
+        Self { slot, target, holder: holder.0 | usize::from(!is_old) }
     }
 
     #[inline(always)]
-    pub(super) fn slot(self) -> Address {
-        Address(self.slot & !1)
+    pub(super) fn holder(self) -> Address {
+        Address(self.holder & !1)
     }
 
     #[inline(always)]
     pub(super) fn is_old(self) -> bool {
-        self.slot & 1 == 0
+        self.holder & 1 == 0
     }
 }
 

@@ -30,13 +30,13 @@ use super::{
 };
 use crate::{
     memory::{Bitmap, Block, BlockKind},
-    object::{Object, Visitor, WeakRef, WeakSlot},
+    object::{Object, Slot, Visitor, WeakRef, WeakSlot},
     platform::Address,
     sizing::Survived,
     space::{Bump, CopySpace, OldAllocator},
 };
 use rescan::Rescanned;
-use std::ops::Range;
+use std::{mem, ops::Range};
 
 /// One worker's state. The alignment keeps workers off each other's cache lines.
 #[repr(align(128))]
@@ -214,8 +214,31 @@ unsafe impl<const IN_CYCLE: bool, const PARALLEL: bool> Visitor for Evacuating<'
     }
 
     #[inline(always)]
-    fn wants_prefetching(&self) -> bool {
-        true
+    fn visit_slot(&mut self, slot: Slot, target: Object) {
+        let kind = Block::of(target).kind();
+        let moved = if matches!(kind, BlockKind::Eden | BlockKind::Aged) {
+            let is_far = target.address().0.abs_diff(self.0.last.0) > self.0.reach;
+            let edge = Edge::new(slot, target, self.0.findings.holder, self.0.is_promoting);
+            if is_far && self.0.work.edges.push(edge).is_ok() {
+                return;
+            }
+            self.evacuate(target, kind == BlockKind::Aged)
+        } else {
+            self.visit(target);
+            return;
+        };
+        // SAFETY: `moved` is the target or its copy.
+        unsafe { slot.set(moved) };
+    }
+
+    fn visit_slots(&mut self, slots: &[Slot]) {
+        // No pass reads an old object at the time that it finds it.
+        let targets = slots.iter().map(|slot| slot.target());
+        targets.filter(|&target| !Block::of(target).kind().is_old()).for_each(Object::prefetch);
+        // These are not put off, or a big container would need an edge for each element.
+        let reach = mem::replace(&mut self.0.reach, usize::MAX);
+        slots.iter().for_each(|&slot| self.visit_slot(slot, slot.target()));
+        self.0.reach = reach;
     }
 
     fn visit_outside_cell(&mut self, cell: Range<Address>) {
@@ -264,22 +287,5 @@ impl<const IN_CYCLE: bool, const PARALLEL: bool> Scanner for Evacuating<'_, '_, 
     #[inline(always)]
     fn end_part(&mut self, array: Object) {
         self.0.end_array_part(array);
-    }
-
-    #[inline(always)]
-    unsafe fn visit_slot(&mut self, slot: Address, target: Object) {
-        let kind = Block::of(target).kind();
-        let moved = if matches!(kind, BlockKind::Eden | BlockKind::Aged) {
-            let is_far = target.address().0.abs_diff(self.0.last.0) > self.0.reach;
-            if is_far && self.0.work.edges.push(Edge::new(slot, target, self.0.is_promoting)).is_ok() {
-                return;
-            }
-            self.evacuate(target, kind == BlockKind::Aged)
-        } else {
-            self.visit(target);
-            return;
-        };
-        // SAFETY: the slot is this worker's, and `moved` is the target or its copy.
-        unsafe { slot.as_ptr::<*mut u8>().write(moved.address().as_ptr()) };
     }
 }

@@ -12,7 +12,6 @@ use crate::{
     object::{Scan, TypeInfo, Visitor},
     platform::WORD,
     tracing::{
-        prefetch::prefetch_targets,
         prefetch_queue::PrefetchQueue,
         scan::Scanner,
         work::{ArraySlice, Edge, Grey, WorkList},
@@ -37,7 +36,8 @@ impl<const IN_CYCLE: bool> Worker for Evacuator<'_, '_, IN_CYCLE> {
     unsafe fn run<const PARALLEL: bool>(&mut self, fuel: usize) {
         let this = Evacuating::<IN_CYCLE, PARALLEL>::of(self);
         let mut scanned = 0;
-        let mut waiting = PrefetchQueue::new();
+        let mut room = PrefetchQueue::ROOM;
+        let mut waiting = PrefetchQueue::new(&mut room);
         this.0.reach = NEAR_BYTES;
         // SAFETY: all that is scanned or followed here came from this worker's list, where no object has moved.
         unsafe {
@@ -49,11 +49,11 @@ impl<const IN_CYCLE: bool> Worker for Evacuator<'_, '_, IN_CYCLE> {
                         scanned += 1;
                         continue;
                     }
-                    prefetch_targets(grey.object(), info);
-                    waiting.push(Waiting::Object(grey));
+                    grey.object().prefetch_buffers(info);
+                    scanned += waiting.exchange(Waiting::Object(grey)).map_or(0, |next| this.resume(next));
                 } else if let Some(edge) = this.0.work.edges.pop() {
                     (edge.target.address() - WORD).prefetch_around(FAR_OBJECT_OFFSETS);
-                    waiting.push(Waiting::Edge(edge));
+                    scanned += waiting.exchange(Waiting::Edge(edge)).map_or(0, |next| this.resume(next));
                 } else if let Some(piece) = this.0.work.pop_piece() {
                     scanned += piece.cost();
                     this.scan_piece(piece);
@@ -61,12 +61,9 @@ impl<const IN_CYCLE: bool> Worker for Evacuator<'_, '_, IN_CYCLE> {
                     let Some(next) = waiting.pop() else { break };
                     scanned += this.resume(next);
                 }
-                if let Some(next) = waiting.pop_if_full() {
-                    scanned += this.resume(next);
-                }
             }
         }
-        for unfinished in waiting.into_rest().rev() {
+        while let Some(unfinished) = waiting.pop() {
             let put_back = match unfinished {
                 Waiting::Edge(edge) => this.0.work.edges.push(edge),
                 Waiting::Object(grey) => this.0.work.objects.push(grey),
@@ -152,12 +149,11 @@ impl<const IN_CYCLE: bool, const PARALLEL: bool> Evacuating<'_, '_, IN_CYCLE, PA
                 1
             }
             Waiting::Edge(edge) => {
-                // The slot stands for its holder: dirtying any card of an object or an element has all
-                // of it scanned. `shades` may be another holder's, but a young target does not consult it.
-                (self.0.is_promoting, self.0.findings.holder) = (edge.is_old(), edge.slot());
+                // `shades` may be another holder's, but a young target does not consult it.
+                (self.0.is_promoting, self.0.findings.holder) = (edge.is_old(), edge.holder());
                 let moved = self.visit(edge.target);
                 // SAFETY: nothing else uses an edge's slot until it is followed, and a visitor returns the copy.
-                unsafe { edge.slot().as_ptr::<*mut u8>().write(moved.address().as_ptr()) };
+                unsafe { edge.slot.set(moved) };
                 0
             }
         }

@@ -10,7 +10,6 @@ pub(crate) use pass::MarkPass;
 
 use super::{
     findings::{Discovered, Findings},
-    prefetch::prefetch_targets,
     prefetch_queue::PrefetchQueue,
     references::Reachability,
     scan::Scanner,
@@ -19,7 +18,7 @@ use super::{
 };
 use crate::{
     memory::{Bitmap, Block, BlockKind},
-    object::{Header, MAX_SMALL_BYTES, Object, Role, TypeInfo, Visitor, WeakRef, WeakTable},
+    object::{Header, MAX_SMALL_BYTES, Object, Role, Scan, TypeInfo, Visitor, WeakRef, WeakTable},
     platform::{Address, LINE_BYTES, fallible::TryPush},
     sizing::Marked,
 };
@@ -198,52 +197,63 @@ impl<const IN_SLICES: bool, const PARALLEL: bool> Marking<IN_SLICES, PARALLEL> {
     /// As for [`Worker::run`].
     #[inline(never)]
     unsafe fn run(&mut self, fuel: usize) {
-        let (mut waiting, mut with_buffers) = (PrefetchQueue::new(), PrefetchQueue::new());
-        let mut elements = 0;
+        let [room, other_room] = &mut [PrefetchQueue::ROOM; 2];
+        let (mut waiting, mut with_buffers) = (PrefetchQueue::new(room), PrefetchQueue::new(other_room));
+        let mut max_objects = fuel;
         // SAFETY: all that is scanned here came from this worker's list, and marking moves nothing.
         unsafe {
             loop {
-                while waiting.has_room()
-                    && waiting.added() + elements < fuel
+                let object = if waiting.added() < max_objects
                     && let Some(grey) = self.0.work.objects.pop()
                 {
                     grey.object().prefetch();
                     grey.object().address().prefetch_ahead(LINE_BYTES);
-                    waiting.push(grey.object());
-                }
-                if let Some(object) = waiting.pop() {
-                    let header = object.header_unchecked();
-                    if header.is_plain() && header.info().simple_bytes != 0 {
-                        self.blacken_simple(object, header.info());
-                    } else {
-                        self.blacken_or_prefetch(object, &mut with_buffers);
-                    }
-                } else if waiting.added() + elements < fuel
+                    let Some(oldest) = waiting.exchange(grey.object()) else { continue };
+                    oldest
+                } else if let Some(oldest) = waiting.pop() {
+                    oldest
+                } else if waiting.added() < max_objects
                     && let Some(piece) = self.0.work.pop_piece()
                 {
-                    elements += piece.cost();
+                    max_objects = max_objects.saturating_sub(piece.cost());
+                    self.0.scanned += piece.cost();
                     self.scan_slice(piece);
+                    continue;
                 } else if let Some(object) = with_buffers.pop() {
                     self.blacken(object);
+                    continue;
                 } else {
                     break;
+                };
+                let header = object.header_unchecked();
+                if header.is_plain() && header.info().simple_bytes != 0 {
+                    self.blacken_simple(object, header.info());
+                } else {
+                    self.blacken_or_prefetch(object, &mut with_buffers);
                 }
             }
         }
-        self.0.scanned += waiting.added() + elements;
+        self.0.scanned += waiting.added();
         self.0.marked.objects += waiting.added();
     }
 
     /// # Safety
     /// The object came from this worker's list. Its header is plain, and `info` has `simple_bytes`.
     #[inline(always)]
-    unsafe fn blacken_simple(&mut self, object: Object, info: &TypeInfo) {
+    unsafe fn blacken_simple(&mut self, object: Object, info: &'static TypeInfo) {
         self.0.marked.bytes += info.simple_bytes;
-        if IN_SLICES {
-            self.0.findings.holder = object.address();
+        // SAFETY: a type with `simple_bytes` has no elements.
+        unsafe {
+            if info.scan == Scan::Traced {
+                self.0.findings.holder = object.address();
+                self.scan_traced(object.address(), info, true);
+            } else {
+                if IN_SLICES {
+                    self.0.findings.holder = object.address();
+                }
+                self.scan_bitmap(object.address(), info.pointers.bits());
+            }
         }
-        // SAFETY: a type with `simple_bytes` has a bitmap.
-        unsafe { self.scan_bitmap(object.address(), info.pointers.bits()) };
     }
 
     /// An object whose pointers may be in a buffer waits in `with_buffers`, while that is fetched.
@@ -251,14 +261,13 @@ impl<const IN_SLICES: bool, const PARALLEL: bool> Marking<IN_SLICES, PARALLEL> {
     /// # Safety
     /// The object and those in the queue came from this worker's list.
     #[inline(never)]
-    unsafe fn blacken_or_prefetch(&mut self, mut object: Object, with_buffers: &mut PrefetchQueue<Object>) {
+    unsafe fn blacken_or_prefetch(&mut self, mut object: Object, with_buffers: &mut PrefetchQueue<'_, Object>) {
         // SAFETY: an object from this worker's list is its alone, and marking moves nothing.
         unsafe {
             let info = object.header_unchecked().info();
             if info.may_own_pointers() {
-                prefetch_targets(object, info);
-                with_buffers.push(object);
-                let Some(oldest) = with_buffers.pop_if_full() else { return };
+                object.prefetch_buffers(info);
+                let Some(oldest) = with_buffers.exchange(object) else { return };
                 object = oldest;
             }
             self.blacken(object);
