@@ -1,4 +1,4 @@
-//! Containers whose elements are prefetched in batches, and objects that wait while their buffers are.
+//! Containers whose slots are gathered in batches, and objects that wait while their buffers are.
 
 #![forbid(unsafe_code)]
 
@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, LinkedList, VecDeque};
 use tenure::{Gc, Mutator, Trace};
 use tenure_tests::{Link, Node, exact_heap};
 
-/// More than two batches.
+/// More than a tracer's buffer holds.
 const LONGEST: usize = 40;
 
 #[derive(Trace)]

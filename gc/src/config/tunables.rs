@@ -270,6 +270,12 @@ pub(crate) const SERIAL_BLOCKS: usize = 32;
 /// The blocks that a worker takes at a time. More keeps neighbours together, and balances worse.
 pub(crate) const BATCH_BLOCKS: usize = 8;
 
+/// A worker sets aside up to this many blocks for its copies. More keeps more of them adjacent, and leaves more unused.
+pub(crate) const MAX_RUN_BLOCKS: usize = 32;
+
+/// It sets aside at most one block for this many that it has filled, so a small pass takes no more memory than it needs.
+pub(crate) const RUN_SHARE: usize = 4;
+
 /// A large array is scanned in slices of this size, which other workers can take.
 pub(crate) const SLICE_BYTES: usize = 2 << 10;
 
@@ -311,11 +317,23 @@ pub(crate) const GATHERED_SLOTS: usize = 32;
 /// objects, and fetches more that no pass reads.
 pub(crate) const BUFFER_SEARCH_BYTES: usize = 128;
 
-/// A young object this close to the last one that was copied is likely in the cache, and is copied
-/// at once. One further away waits for a prefetch, which costs instructions and scatters the copies.
-pub(crate) const NEAR_BYTES: usize = 1024;
+/// The edges that a minor collection lists from cards, arrays and other objects before it follows them. Fewer
+/// leave more gaps in the prefetching, and with more the slots have left the cache by their turn.
+pub(crate) const BATCH_EDGES: usize = 256;
 
-/// What is prefetched around a young object that is far away. What it leads to was usually
+/// Up to this many edges of one object are sorted by address. More keeps the order of wider nodes whose children
+/// were made out of turn, and takes longer.
+pub(crate) const SORTED_EDGES: usize = 8;
+
+/// Children that lie within this much before their parent are copied youngest first. More keeps bigger items beside
+/// their links in a list, and mirrors bigger parts of a tree.
+pub(crate) const NEAR_BYTES: usize = 256;
+
+/// Beyond this many edges, a container's elements are copied as they are found, apart from what they lead to.
+/// More keeps the order of bigger containers, for three words each.
+pub(crate) const MAX_CONTAINER_EDGES: usize = 1 << 14;
+
+/// What is prefetched around the target of an edge from a card or an array. What it leads to was usually
 /// allocated just before or after it.
 pub(crate) const FAR_OBJECT_OFFSETS: [isize; 4] = [0, 64, -64, 128];
 

@@ -45,7 +45,7 @@ impl Address {
         }
     }
 
-    /// Prefetches what the word at this address points to, if it looks like a pointer.
+    /// Prefetches the first line's worth of what the word at this address points to, if it looks like a pointer.
     ///
     /// The word may be padding, which only assembly may read. A small number is passed over, as the processor
     /// would search the page tables for it each time.
@@ -61,8 +61,9 @@ impl Address {
                     std::arch::asm!(
                         "mov {word}, [{at}]",
                         "cmp {word}, {least}",
-                        "cmovl {word}, {at}",
+                        "cmovl {word}, rsp",
                         "prefetcht0 [{word}]",
+                        "prefetcht0 [{word} + 63]",
                         at = in(reg) self.as_ptr::<u8>(),
                         word = out(reg) _,
                         least = const 1 << 22,
@@ -76,8 +77,9 @@ impl Address {
                     std::arch::asm!(
                         "ldr {word}, [{at}]",
                         "cmp {word}, {least}",
-                        "csel {word}, {at}, {word}, lo",
+                        "csel {word}, {at}, {word}, lt",
                         "prfm pldl1keep, [{word}]",
+                        "prfm pldl1keep, [{word}, 56]",
                         at = in(reg) self.as_ptr::<u8>(),
                         word = out(reg) _,
                         least = const 1 << 22,

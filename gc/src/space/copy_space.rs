@@ -1,6 +1,6 @@
 //! Where the workers of a pass get room for copies.
 
-use super::{Nursery, OldAllocator, OldSpace, old::add_tail_if_full};
+use super::{Nursery, OldAllocator, OldSpace, block_run::BlockRun, old::add_tail_if_full};
 use crate::{
     memory::{Allowance, Block, BlockKind, BlockStore},
     platform::sync::SpinLock,
@@ -13,6 +13,8 @@ struct Parts<'s> {
     nursery: &'s mut Nursery,
     old: &'s mut OldSpace,
     allowance: Allowance,
+    /// How many have taken an allocator.
+    workers: usize,
 }
 
 /// What an allocator fills next.
@@ -29,21 +31,29 @@ impl<'s> CopySpace<'s> {
         allowance: Allowance,
     ) -> Self {
         store.scavenge_down_to(allowance.ceiling);
-        Self(SpinLock::new(Parts { store, nursery, old, allowance }))
+        Self(SpinLock::new(Parts { store, nursery, old, allowance, workers: 0 }))
     }
 
-    pub(crate) fn new_survivor_block(&self) -> Option<Block> {
-        let Parts { store, nursery, allowance, .. } = &mut *self.0.lock();
-        store.take_block(BlockKind::Survivor, 0, allowance).inspect(|&block| nursery.add_survivor_block(block))
+    /// A block for the worker that has `allocator`.
+    pub(crate) fn new_survivor_block(&self, allocator: &mut OldAllocator) -> Option<Block> {
+        let Parts { store, nursery, allowance, workers, .. } = &mut *self.0.lock();
+        let block = allocator.run.take(*workers > 1, store, allowance)?;
+        block.set_kind(BlockKind::Survivor);
+        nursery.add_survivor_block(block);
+        Some(block)
     }
 
-    /// An allocator for one worker, which goes on where an earlier pass left off.
+    /// An allocator for one worker, which goes on where an earlier pass left off. The worker must give it back.
     pub(crate) fn take_allocator(&self) -> OldAllocator {
-        self.0.lock().old.take_allocator()
+        let Parts { old, workers, .. } = &mut *self.0.lock();
+        *workers += 1;
+        old.take_allocator()
     }
 
-    pub(crate) fn keep_allocator(&self, allocator: OldAllocator) {
-        self.0.lock().old.keep_allocator(allocator);
+    pub(crate) fn keep_allocator(&self, mut allocator: OldAllocator) {
+        let Parts { store, old, .. } = &mut *self.0.lock();
+        allocator.run.end(store);
+        old.keep_allocator(allocator);
     }
 
     /// Notes that a big object found no room in `block`.
@@ -57,13 +67,19 @@ impl<'s> CopySpace<'s> {
 
     /// A block for an allocator that leaves `picked_over` behind, with only small holes. It has holes
     /// if `prefers_holes` or if there is no memory, and they may all be small unless `is_medium`.
-    pub(super) fn refill(&self, picked_over: Option<Block>, is_medium: bool, prefers_holes: bool) -> Option<Refill> {
-        let Parts { store, old, allowance, .. } = &mut *self.0.lock();
+    pub(super) fn refill(
+        &self,
+        run: &mut BlockRun,
+        picked_over: Option<Block>,
+        is_medium: bool,
+        prefers_holes: bool,
+    ) -> Option<Refill> {
+        let Parts { store, old, allowance, workers, .. } = &mut *self.0.lock();
         picked_over.into_iter().for_each(|block| old.add_picked_over(block));
         if prefers_holes && let Some(block) = old.take_open_block(!is_medium) {
             return Some(Refill::Holes(block));
         }
-        let empty = store.take_block(BlockKind::Old, 0, allowance).inspect(|&block| old.add(block));
+        let empty = run.take(*workers > 1, store, allowance).inspect(|&block| old.add(block));
         empty.map(Refill::Empty).or_else(|| old.take_open_block(!is_medium).map(Refill::Holes))
     }
 }

@@ -1,6 +1,7 @@
 //! Where objects live. [`Spaces`] sorts a heap's blocks into the [`Nursery`], the [`OldSpace`] and
 //! the [`LargeSpace`], and moves them from one to another.
 
+mod block_run;
 mod bump;
 mod copy_space;
 mod hole_filler;

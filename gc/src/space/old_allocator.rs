@@ -1,6 +1,6 @@
 //! Allocation in the old generation, which only the collector's workers do.
 
-use super::{Bump, CopySpace, copy_space::Refill, holes::Holes};
+use super::{Bump, CopySpace, block_run::BlockRun, copy_space::Refill, holes::Holes};
 use crate::{
     config::tunables::{MEDIUM_OBJECT_BYTES, MEDIUM_SEARCH_BLOCKS, SMALL_SEARCH_BLOCKS, TAIL_SHARE},
     memory::{BLOCK_BYTES, Block},
@@ -18,6 +18,8 @@ pub(crate) struct OldAllocator {
     /// A medium object that does not fit searches from here, so that it skips no holes that small
     /// objects could fill.
     medium: Cursor,
+    /// The worker's survivor blocks come from here too.
+    pub(super) run: BlockRun,
 }
 
 #[derive(Default)]
@@ -47,14 +49,13 @@ impl OldAllocator {
     /// the start bitmap before it asks again.
     pub(crate) fn take(&mut self, shape: Shape, space: &CopySpace<'_>) -> Option<Address> {
         let is_medium = shape.padded_bytes() >= MEDIUM_OBJECT_BYTES;
-        self.take_fast(shape).or_else(|| {
-            Self::search(if is_medium { &mut self.medium } else { &mut self.small }, shape, space, is_medium)
-        })
+        self.take_fast(shape).or_else(|| self.search(shape, space, is_medium))
     }
 
-    /// Moves `cursor` on to a hole that fits, or to a new block. The search is bounded, so that its
+    /// Moves a cursor on to a hole that fits, or to a new block. The search is bounded, so that its
     /// cost follows what is promoted and not the size of the old generation, unless memory has run out.
-    fn search(cursor: &mut Cursor, shape: Shape, space: &CopySpace<'_>, is_medium: bool) -> Option<Address> {
+    fn search(&mut self, shape: Shape, space: &CopySpace<'_>, is_medium: bool) -> Option<Address> {
+        let cursor = if is_medium { &mut self.medium } else { &mut self.small };
         let mut blocks_left = if is_medium { MEDIUM_SEARCH_BLOCKS } else { SMALL_SEARCH_BLOCKS };
         loop {
             if let Some(payload) = cursor.bump.take(shape).or_else(|| cursor.take_from_next_hole(shape)) {
@@ -66,7 +67,7 @@ impl OldAllocator {
                 unsafe { space.note_full(block) };
             }
             let picked_over = left.filter(|_| is_medium && holes.is_some());
-            match space.refill(picked_over, is_medium, blocks_left > 0)? {
+            match space.refill(&mut self.run, picked_over, is_medium, blocks_left > 0)? {
                 Refill::Empty(block) => (cursor.block, cursor.bump) = (Some(block), block.into()),
                 Refill::Holes(block) => (cursor.block, cursor.holes) = (Some(block), Some(Holes::of(block))),
             }

@@ -63,24 +63,30 @@ impl Grey {
 pub(super) struct Edge {
     pub(super) slot: Slot,
     pub(super) target: Object,
-    /// A slot in a buffer cannot stand for its holder. The low bit says that the holder is young.
+    /// A slot in a buffer cannot stand for its holder. The low bits say whether the holder is old, and
+    /// whether the target is aged.
     holder: usize,
 }
 
 impl Edge {
     #[inline(always)]
-    pub(super) fn new(slot: Slot, target: Object, holder: Address, is_old: bool) -> Self {
-        Self { slot, target, holder: holder.0 | usize::from(!is_old) }
+    pub(super) fn new(slot: Slot, target: Object, holder: Address, is_old: bool, is_aged: bool) -> Self {
+        Self { slot, target, holder: holder.0 | usize::from(is_old) | usize::from(is_aged) << 1 }
     }
 
     #[inline(always)]
     pub(super) fn holder(self) -> Address {
-        Address(self.holder & !1)
+        Address(self.holder & !3)
+    }
+
+    #[inline(always)]
+    pub(super) fn is_aged(self) -> bool {
+        self.holder & 2 != 0
     }
 
     #[inline(always)]
     pub(super) fn is_old(self) -> bool {
-        self.holder & 1 == 0
+        self.holder & 1 != 0
     }
 }
 
@@ -182,11 +188,14 @@ impl<T> Stack<T> {
         self.items.last_mut()
     }
 
-    pub(super) fn reverse(&mut self) {
-        self.items.reverse();
+    /// The items, with the top one last.
+    #[inline(always)]
+    pub(super) fn as_mut_slice(&mut self) -> &mut [T] {
+        &mut self.items
     }
 
-    fn len(&self) -> usize {
+    #[inline(always)]
+    pub(super) fn len(&self) -> usize {
         self.items.len()
     }
 
@@ -209,6 +218,15 @@ impl<T> Stack<T> {
             gives
         };
         part.items.extend(self.items.extract_if(.., every_other));
+        Some(())
+    }
+
+    /// Gives `part`, which is empty, the items that would be popped last, so that the rest keep their order. Of a
+    /// path down a tree, those few have about half of the work.
+    fn give_oldest(&mut self, part: &mut Self) -> Option<()> {
+        let count = if self.len() > PATH_OBJECTS { self.len() / 2 } else { self.len().div_ceil(PATH_OBJECTS / 4) };
+        part.items.try_reserve(count).ok()?;
+        part.items.extend(self.items.drain(..count));
         Some(())
     }
 
@@ -289,7 +307,7 @@ impl WorkList {
         } else if self.cards.len() > 1 {
             self.cards.give_half(&mut part.cards)?;
         } else if self.edges.len() >= least {
-            self.edges.give_half_of_search(&mut part.edges)?;
+            self.edges.give_oldest(&mut part.edges)?;
         } else if self.objects.len() >= least {
             self.objects.give_half_of_search(&mut part.objects)?;
         } else {

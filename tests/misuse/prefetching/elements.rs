@@ -3,7 +3,7 @@
 use tenure::{At, Gc, GcOnceCell, GcRefCell, Mutator, Root, Rootable, Trace, Weak};
 use tenure_tests::{Link, Node, serial_and_parallel, through_every_collection};
 
-/// Has pointers of each kind that the first tracing treats differently.
+/// Has pointers of each kind that a tracer treats differently.
 #[derive(Trace)]
 pub struct Element<'gc> {
     inline: Link<'gc>,
@@ -45,7 +45,7 @@ pub fn assert_traced<T: Rootable>(
                 });
                 assert_eq!(count, len);
             };
-            // Only minor collections, so that the cells are remembered by a pass that prefetches.
+            // Only minor collections, so that the cells are remembered by the minor pass.
             for _ in 0..2 {
                 mc.collect_minor();
                 check(mc, 0, 0);

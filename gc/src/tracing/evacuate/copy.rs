@@ -10,20 +10,17 @@ use crate::{
     tracing::work::Grey,
 };
 
+/// Where an object is now, and if this worker has just copied it and must scan it, the copy again.
+pub(super) type Evacuated = (Object, Option<Grey>);
+
 impl<const IN_CYCLE: bool, const PARALLEL: bool> Evacuating<'_, '_, IN_CYCLE, PARALLEL> {
     /// `object` is in a block of eden, or if `is_aged`, in one of the aged.
     #[inline(always)]
-    pub(super) fn evacuate(&mut self, object: Object, is_aged: bool) -> Object {
-        self.0.last = object.address();
+    pub(super) fn evacuate(&mut self, object: Object, is_aged: bool) -> Evacuated {
         object.address().prefetch_around(COPY_SOURCE_OFFSETS);
         let header = match if PARALLEL { object.claim() } else { object.state() } {
             State::Present(header) => header,
-            State::Forwarded(copy) => {
-                if Block::of(copy).kind() == BlockKind::Survivor {
-                    self.note_young();
-                }
-                return copy;
-            }
+            State::Forwarded(copy) => return (self.note_forwarded(copy), None),
         };
         let promotes = is_aged || (self.0.is_promoting && !(IN_CYCLE && self.0.ages_all));
         let bytes = header.info().plain_bytes;
@@ -45,10 +42,10 @@ impl<const IN_CYCLE: bool, const PARALLEL: bool> Evacuating<'_, '_, IN_CYCLE, PA
 
     /// Takes any shape, and looks for more room if need be.
     #[inline(never)]
-    fn evacuate_any(&mut self, object: Object, header: Header, promotes: bool) -> Object {
+    fn evacuate_any(&mut self, object: Object, header: Header, promotes: bool) -> Evacuated {
         if header.has(Flags::KEPT) {
             self.0.any_kept = true;
-            return self.keep(object);
+            return (self.keep(object), None);
         }
         let shape = identity::shape_of_copy(object, header);
         let room = if promotes { self.0.old.take(shape, self.0.space) } else { self.take_survivor_room(shape) };
@@ -56,7 +53,7 @@ impl<const IN_CYCLE: bool, const PARALLEL: bool> Evacuating<'_, '_, IN_CYCLE, PA
             // SAFETY: the object is claimed, and that is the header that it had.
             unsafe { object.keep_in_place(header) };
             self.0.any_kept = true;
-            return self.keep(object);
+            return (self.keep(object), None);
         };
         // SAFETY: the object is claimed, and the room was taken for its shape.
         let copy = unsafe { identity::move_to(object, header, payload) };
@@ -66,13 +63,13 @@ impl<const IN_CYCLE: bool, const PARALLEL: bool> Evacuating<'_, '_, IN_CYCLE, PA
 
     fn take_survivor_room(&mut self, shape: Shape) -> Option<Address> {
         self.0.survivors.take(shape).or_else(|| {
-            self.0.survivors = self.0.space.new_survivor_block()?.into();
+            self.0.survivors = self.0.space.new_survivor_block(&mut self.0.old)?.into();
             self.0.survivors.take(shape)
         })
     }
 
     #[inline(always)]
-    fn note_copy(&mut self, copy: Object, info: &TypeInfo, bytes: usize, is_old: bool) -> Object {
+    fn note_copy(&mut self, copy: Object, info: &TypeInfo, bytes: usize, is_old: bool) -> Evacuated {
         copy.address().prefetch_ahead(COPY_AHEAD_BYTES);
         if is_old {
             // No other worker fills this block.
@@ -88,10 +85,7 @@ impl<const IN_CYCLE: bool, const PARALLEL: bool> Evacuating<'_, '_, IN_CYCLE, PA
             }
             self.0.survived.aged += bytes;
         }
-        if info.scan != Scan::Never {
-            self.0.push(if is_old { Grey::old(copy) } else { Grey::young(copy) });
-        }
-        copy
+        (copy, (info.scan != Scan::Never).then(|| if is_old { Grey::old(copy) } else { Grey::young(copy) }))
     }
 
     #[inline(always)]
@@ -105,6 +99,15 @@ impl<const IN_CYCLE: bool, const PARALLEL: bool> Evacuating<'_, '_, IN_CYCLE, PA
             self.0.push(Grey::old(object));
         }
         object
+    }
+
+    /// Takes the copy that a target turns out to have.
+    #[inline(always)]
+    pub(super) fn note_forwarded(&mut self, copy: Object) -> Object {
+        if Block::of(copy).kind() == BlockKind::Survivor {
+            self.note_young();
+        }
+        copy
     }
 
     #[inline(always)]

@@ -29,6 +29,7 @@ use super::{
     workers::Hire,
 };
 use crate::{
+    config::tunables::MAX_CONTAINER_EDGES,
     memory::{Bitmap, Block, BlockKind},
     object::{Object, Slot, Visitor, WeakRef, WeakSlot},
     platform::Address,
@@ -36,7 +37,7 @@ use crate::{
     space::{Bump, CopySpace, OldAllocator},
 };
 use rescan::Rescanned;
-use std::{mem, ops::Range};
+use std::ops::Range;
 
 /// One worker's state. The alignment keeps workers off each other's cache lines.
 #[repr(align(128))]
@@ -69,11 +70,12 @@ struct Evacuator<'a, 's, const IN_CYCLE: bool> {
     is_promoting: bool,
     /// Whether a pointer that was visited still leads to a young object.
     saw_young: bool,
-    /// Where the last object that it came to was.
-    last: Address,
-    /// A young target further than this from `last` is put off. Outside `run` none is, since a
-    /// root's scan must know its result.
-    reach: usize,
+    /// Whether a pointer to a young object becomes an [`Edge`]. Outside `run` none does, since a root's scan
+    /// must know its result, and its value may be gone afterwards.
+    lists_edges: bool,
+    /// Where the last copy that `run` scanned came from. A pointer back to it needs no edge, or a doubly
+    /// linked list would leave one behind for each link.
+    previous: Option<Object>,
 }
 
 impl<'a, 's, const IN_CYCLE: bool> Evacuator<'a, 's, IN_CYCLE> {
@@ -99,8 +101,8 @@ impl<'a, 's, const IN_CYCLE: bool> Evacuator<'a, 's, IN_CYCLE> {
             is_rescan: false,
             is_promoting: false,
             saw_young: false,
-            last: Address::default(),
-            reach: usize::MAX,
+            lists_edges: false,
+            previous: None,
         }
     }
 
@@ -118,6 +120,12 @@ impl<'a, 's, const IN_CYCLE: bool> Evacuator<'a, 's, IN_CYCLE> {
     fn begin_holder(&mut self, promotes: bool) {
         self.is_promoting = promotes;
         self.set_rescanned(None);
+    }
+
+    /// A pointer in what is being scanned, to a young object in a block of this `kind`.
+    #[inline(always)]
+    fn edge(&self, slot: Slot, target: Object, kind: BlockKind) -> Edge {
+        Edge::new(slot, target, self.findings.holder, self.is_promoting, kind == BlockKind::Aged)
     }
 
     /// Lists an object that this worker has won.
@@ -191,6 +199,29 @@ impl<'a, 's, const IN_CYCLE: bool, const PARALLEL: bool> Evacuating<'a, 's, IN_C
     fn mark_if_marking(&mut self, old: Object) -> bool {
         IN_CYCLE && self.0.is_marking && Bitmap::Marks.insert::<PARALLEL>(old)
     }
+
+    /// Visits a target in a block of a `kind` that nothing is copied out of.
+    #[inline(always)]
+    fn visit_unmoving(&mut self, target: Object, kind: BlockKind) {
+        if kind == BlockKind::InPlace {
+            self.keep(target);
+        } else if IN_CYCLE && kind.is_old() {
+            self.0.findings.note_if_in_collection_set(Block::of(target));
+            if self.0.shades && self.mark_if_marking(target) {
+                self.0.shaded.push(target);
+            }
+        }
+    }
+
+    /// Follows a pointer to a young object at once, unless it may wait and the list can grow.
+    #[inline(never)]
+    fn list_or_visit(&mut self, slot: Slot, target: Object, kind: BlockKind) {
+        if !self.0.lists_edges || self.0.work.edges.push(self.0.edge(slot, target, kind)).is_err() {
+            let copy = self.visit(target);
+            // SAFETY: a visitor returns the target or its copy.
+            unsafe { slot.set(copy) };
+        }
+    }
 }
 
 // SAFETY: `evacuate` returns the one copy of its object, and every other path returns the target.
@@ -199,16 +230,11 @@ unsafe impl<const IN_CYCLE: bool, const PARALLEL: bool> Visitor for Evacuating<'
     fn visit(&mut self, target: Object) -> Object {
         let kind = Block::of(target).kind();
         if matches!(kind, BlockKind::Eden | BlockKind::Aged) {
-            self.evacuate(target, kind == BlockKind::Aged)
-        } else if kind == BlockKind::InPlace {
-            self.keep(target)
+            let (copy, grey) = self.evacuate(target, kind == BlockKind::Aged);
+            grey.inspect(|&grey| self.0.push(grey));
+            copy
         } else {
-            if IN_CYCLE && kind.is_old() {
-                self.0.findings.note_if_in_collection_set(Block::of(target));
-                if self.0.shades && self.mark_if_marking(target) {
-                    self.0.shaded.push(target);
-                }
-            }
+            self.visit_unmoving(target, kind);
             target
         }
     }
@@ -216,29 +242,30 @@ unsafe impl<const IN_CYCLE: bool, const PARALLEL: bool> Visitor for Evacuating<'
     #[inline(always)]
     fn visit_slot(&mut self, slot: Slot, target: Object) {
         let kind = Block::of(target).kind();
-        let moved = if matches!(kind, BlockKind::Eden | BlockKind::Aged) {
-            let is_far = target.address().0.abs_diff(self.0.last.0) > self.0.reach;
-            let edge = Edge::new(slot, target, self.0.findings.holder, self.0.is_promoting);
-            if is_far && self.0.work.edges.push(edge).is_ok() {
-                return;
-            }
-            self.evacuate(target, kind == BlockKind::Aged)
+        if !matches!(kind, BlockKind::Eden | BlockKind::Aged) {
+            self.visit_unmoving(target, kind);
+        } else if Some(target) == self.0.previous
+            && let Some(copy) = target.forwarded()
+        {
+            // SAFETY: that is the target's copy.
+            unsafe { slot.set(self.note_forwarded(copy)) };
+        } else if self.0.lists_edges && self.0.work.edges.has_room() {
+            target.prefetch();
+            _ = self.0.work.edges.push(self.0.edge(slot, target, kind));
         } else {
-            self.visit(target);
-            return;
-        };
-        // SAFETY: `moved` is the target or its copy.
-        unsafe { slot.set(moved) };
+            self.list_or_visit(slot, target, kind);
+        }
     }
 
     fn visit_slots(&mut self, slots: &[Slot]) {
-        // No pass reads an old object at the time that it finds it.
-        let targets = slots.iter().map(|slot| slot.target());
-        targets.filter(|&target| !Block::of(target).kind().is_old()).for_each(Object::prefetch);
-        // These are not put off, or a big container would need an edge for each element.
-        let reach = mem::replace(&mut self.0.reach, usize::MAX);
+        let lists_edges = self.0.lists_edges;
+        self.0.lists_edges &= self.0.work.edges.len() < MAX_CONTAINER_EDGES;
+        if !self.0.lists_edges {
+            let targets = slots.iter().map(|slot| slot.target());
+            targets.filter(|&target| !Block::of(target).kind().is_old()).for_each(Object::prefetch);
+        }
         slots.iter().for_each(|&slot| self.visit_slot(slot, slot.target()));
-        self.0.reach = reach;
+        self.0.lists_edges = lists_edges;
     }
 
     fn visit_outside_cell(&mut self, cell: Range<Address>) {

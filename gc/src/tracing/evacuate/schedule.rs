@@ -1,15 +1,25 @@
-//! The order in which a worker does its work.
+//! The order in which a worker does its work, which is also the order of the copies.
 //!
-//! Most of its time would go to cache misses. So a pointer that leads far from the last copied
-//! object becomes an [`Edge`], and is followed once its target has been prefetched. An object whose
-//! pointers may be in a buffer waits likewise. Whatever still waits when the fuel runs out goes
-//! back to the work list, so an empty list means that every slot is up to date.
+//! # Copy order
+//!
+//! Scanning an object copies nothing. It lists an [`Edge`] for each young target, and the worker follows one, and all
+//! that it leads to, before the next. The lowest address goes first, as that child was most likely made first. So a
+//! tree comes out with each parent before its children, and those in the order in which they were built, which is
+//! how programs walk it. A thief takes whole edges, so each worker's share stays together too.
+//!
+//! Children that all lie just before their parent go youngest first. In a list that grows at its head, the oldest is
+//! the rest of the list, and every item would otherwise wait for the end of it.
+//!
+//! # Prefetching
+//!
+//! Prefetching must not change that order. The edges of cards, arrays and wide objects lead anywhere, so they are
+//! listed in batches, and each is prefetched as the top of the list comes near it.
 
 use super::{Evacuating, Evacuator};
 use crate::{
-    config::tunables::{FAR_OBJECT_OFFSETS, NEAR_BYTES},
+    config::tunables::{BATCH_EDGES, FAR_OBJECT_OFFSETS, NEAR_BYTES, PREFETCH_DISTANCE, SORTED_EDGES},
     memory::{Bitmap, Block, BlockKind},
-    object::{Scan, TypeInfo, Visitor},
+    object::{Object, Scan, TypeInfo},
     platform::WORD,
     tracing::{
         prefetch_queue::PrefetchQueue,
@@ -18,14 +28,7 @@ use crate::{
         workers::Worker,
     },
 };
-use std::mem;
-
-/// Work whose memory is on its way to the cache.
-#[derive(Clone, Copy)]
-enum Waiting {
-    Edge(Edge),
-    Object(Grey),
-}
+use std::{cmp::Reverse, mem};
 
 impl<const IN_CYCLE: bool> Worker for Evacuator<'_, '_, IN_CYCLE> {
     fn work(&mut self) -> &mut WorkList {
@@ -36,42 +39,17 @@ impl<const IN_CYCLE: bool> Worker for Evacuator<'_, '_, IN_CYCLE> {
     unsafe fn run<const PARALLEL: bool>(&mut self, fuel: usize) {
         let this = Evacuating::<IN_CYCLE, PARALLEL>::of(self);
         let mut scanned = 0;
-        let mut room = PrefetchQueue::ROOM;
-        let mut waiting = PrefetchQueue::new(&mut room);
-        this.0.reach = NEAR_BYTES;
-        // SAFETY: all that is scanned or followed here came from this worker's list, where no object has moved.
+        this.0.lists_edges = true;
+        // SAFETY: all that is scanned or followed here came from this worker's list.
         unsafe {
-            while scanned < fuel {
-                if let Some(grey) = this.0.work.objects.pop() {
-                    let info = grey.object().header_unchecked().info();
-                    if !info.may_own_pointers() {
-                        this.scan_grey(grey, info);
-                        scanned += 1;
-                        continue;
-                    }
-                    grey.object().prefetch_buffers(info);
-                    scanned += waiting.exchange(Waiting::Object(grey)).map_or(0, |next| this.resume(next));
-                } else if let Some(edge) = this.0.work.edges.pop() {
-                    (edge.target.address() - WORD).prefetch_around(FAR_OBJECT_OFFSETS);
-                    scanned += waiting.exchange(Waiting::Edge(edge)).map_or(0, |next| this.resume(next));
-                } else if let Some(piece) = this.0.work.pop_piece() {
-                    scanned += piece.cost();
-                    this.scan_piece(piece);
-                } else if !this.0.unpack_card() {
-                    let Some(next) = waiting.pop() else { break };
-                    scanned += this.resume(next);
+            while scanned < fuel && !this.0.work.is_empty() {
+                if this.0.work.edges.len() == 0 {
+                    scanned += this.list_edges(fuel - scanned);
                 }
+                scanned += this.follow_edges(fuel.saturating_sub(scanned));
             }
         }
-        while let Some(unfinished) = waiting.pop() {
-            let put_back = match unfinished {
-                Waiting::Edge(edge) => this.0.work.edges.push(edge),
-                Waiting::Object(grey) => this.0.work.objects.push(grey),
-            };
-            // SAFETY: it came from this worker's list, and has not gone back there.
-            scanned += put_back.map_or_else(|_| unsafe { this.resume(unfinished) }, |()| 0);
-        }
-        self.reach = usize::MAX;
+        self.lists_edges = false;
         self.scanned += scanned;
     }
 
@@ -107,6 +85,80 @@ impl<const IN_CYCLE: bool> Worker for Evacuator<'_, '_, IN_CYCLE> {
 }
 
 impl<const IN_CYCLE: bool, const PARALLEL: bool> Evacuating<'_, '_, IN_CYCLE, PARALLEL> {
+    /// Copies depth first, until no edge is left or it has scanned `fuel` objects. Returns how many it did.
+    ///
+    /// # Safety
+    /// As for [`Worker::run`].
+    #[inline(never)]
+    unsafe fn follow_edges(&mut self, fuel: usize) -> usize {
+        let mut left = fuel;
+        let mut unfetched = Unfetched::all(self.0.work.edges.as_mut_slice());
+        while left > 0 {
+            unfetched.prefetch_near_top(self.0.work.edges.as_mut_slice());
+            let Some(edge) = self.0.work.edges.pop() else { break };
+            let first_new = self.0.work.edges.len();
+            (self.0.is_promoting, self.0.findings.holder) = (edge.is_old(), edge.holder());
+            let (copy, grey) = self.evacuate(edge.target, edge.is_aged());
+            // SAFETY: that is the target or its copy.
+            unsafe { edge.slot.set(copy) };
+            let Some(grey) = grey else { continue };
+            self.0.begin_holder(grey.is_old());
+            // SAFETY: this worker has just made the copy, so no other scans it.
+            unsafe { self.scan_object(copy, copy.header_unchecked().info(), grey.is_old()) };
+            self.0.previous = Some(edge.target);
+            left -= 1;
+            let edges = self.0.work.edges.as_mut_slice();
+            if edges.len() > first_new + 1 {
+                order(&mut edges[first_new..], edge.target);
+                if edges.len() > first_new + SORTED_EDGES {
+                    unfetched = Unfetched::all(edges);
+                }
+            }
+        }
+        fuel - left
+    }
+
+    /// Scans listed objects, arrays and cards, until they have given a batch of edges or it has scanned about
+    /// `fuel` objects. Returns how many it did.
+    ///
+    /// # Safety
+    /// As for [`Worker::run`].
+    #[inline(never)]
+    unsafe fn list_edges(&mut self, fuel: usize) -> usize {
+        let (mut scanned, mut room) = (0, PrefetchQueue::ROOM);
+        let mut with_buffers = PrefetchQueue::new(&mut room);
+        // SAFETY: all that is scanned here came from this worker's list, where no object has moved.
+        unsafe {
+            loop {
+                let wants_more = scanned < fuel && self.0.work.edges.len() < BATCH_EDGES;
+                let grey = if wants_more && let Some(grey) = self.0.work.objects.pop() {
+                    scanned += 1;
+                    let info = grey.object().header_unchecked().info();
+                    if info.may_own_pointers() {
+                        grey.object().prefetch_buffers(info);
+                        let Some(oldest) = with_buffers.exchange(grey) else { continue };
+                        oldest
+                    } else {
+                        grey
+                    }
+                } else if wants_more && let Some(piece) = self.0.work.pop_piece() {
+                    scanned += piece.cost();
+                    self.scan_piece(piece);
+                    continue;
+                } else if wants_more && self.0.unpack_card() {
+                    continue;
+                } else {
+                    let Some(oldest) = with_buffers.pop() else { break };
+                    oldest
+                };
+                self.scan_grey(grey, grey.object().header_unchecked().info());
+            }
+        }
+        // So that the copies lie in the order of the elements and fields.
+        self.0.work.edges.as_mut_slice().reverse();
+        scanned
+    }
+
     /// # Safety
     /// As for [`Scanner::scan_object`].
     #[inline(always)]
@@ -132,30 +184,60 @@ impl<const IN_CYCLE: bool, const PARALLEL: bool> Evacuating<'_, '_, IN_CYCLE, PA
         self.0.begin_value();
         // SAFETY: the piece was in this worker's list, so no other scans it.
         unsafe { self.scan_slice(piece) };
-        // So that the copies lie in the order of the elements.
-        self.0.work.edges.reverse();
+    }
+}
+
+/// The edges at the bottom of a list that are yet to be prefetched.
+struct Unfetched {
+    /// Their number plus [`PREFETCH_DISTANCE`], or zero if there are none, so that one comparison tells when one is due.
+    due_below: usize,
+}
+
+impl Unfetched {
+    #[inline(always)]
+    fn first(count: usize) -> Self {
+        Self { due_below: if count == 0 { 0 } else { count + PREFETCH_DISTANCE } }
     }
 
-    /// Returns the number of objects that it scanned.
-    ///
-    /// # Safety
-    /// The work came from this worker's list.
-    #[inline(never)]
-    unsafe fn resume(&mut self, work: Waiting) -> usize {
-        match work {
-            Waiting::Object(grey) => {
-                // SAFETY: an object in this worker's list is its alone, and has not moved.
-                unsafe { self.scan_grey(grey, grey.object().header_unchecked().info()) };
-                1
-            }
-            Waiting::Edge(edge) => {
-                // `shades` may be another holder's, but a young target does not consult it.
-                (self.0.is_promoting, self.0.findings.holder) = (edge.is_old(), edge.holder());
-                let moved = self.visit(edge.target);
-                // SAFETY: nothing else uses an edge's slot until it is followed, and a visitor returns the copy.
-                unsafe { edge.slot.set(moved) };
-                0
-            }
+    #[inline(always)]
+    fn all(edges: &[Edge]) -> Self {
+        Self::first(edges.len())
+    }
+
+    #[inline(always)]
+    fn prefetch_near_top(&mut self, edges: &[Edge]) {
+        while edges.len() < self.due_below {
+            let index = self.due_below - PREFETCH_DISTANCE - 1;
+            (edges[index].target.address() - WORD).prefetch_around(FAR_OBJECT_OFFSETS);
+            *self = Self::first(index);
         }
     }
+}
+
+/// Puts the edges of the object that was at `source` in [order](self#copy-order), with the first one last.
+#[inline(always)]
+fn order(edges: &mut [Edge], source: Object) {
+    let [first, last] = edges else { return order_many(edges, source) };
+    if (first.target < last.target) != (is_just_before(first, source) && is_just_before(last, source)) {
+        mem::swap(first, last);
+    }
+}
+
+#[inline(never)]
+fn order_many(edges: &mut [Edge], source: Object) {
+    // Children are nearly always made in turn, so this leaves little to sort.
+    if edges.first().map(|edge| edge.target) < edges.last().map(|edge| edge.target) {
+        edges.reverse();
+    }
+    if edges.len() <= SORTED_EDGES {
+        edges.sort_unstable_by_key(|edge| Reverse(edge.target));
+        if edges.iter().all(|edge| is_just_before(edge, source)) {
+            edges.reverse();
+        }
+    }
+}
+
+#[inline(always)]
+fn is_just_before(edge: &Edge, source: Object) -> bool {
+    source.address().0.wrapping_sub(edge.target.address().0) <= NEAR_BYTES
 }
