@@ -62,14 +62,13 @@ impl Bitmap {
     pub(crate) fn insert<const PARALLEL: bool>(self, object: Object) -> bool {
         let (word, bit) = self.locate(object);
         let bits = word.load(Relaxed);
-        if bits & bit != 0 {
-            false
-        } else if PARALLEL {
+        if !PARALLEL {
+            word.store(bits | bit, Relaxed);
+            return bits & bit == 0;
+        }
+        bits & bit == 0 && {
             sanitizer::widen_race();
             word.fetch_or(bit, Relaxed) & bit == 0
-        } else {
-            word.store(bits | bit, Relaxed);
-            true
         }
     }
 

@@ -170,6 +170,21 @@ impl<T> Stack<T> {
         Ok(())
     }
 
+    /// Pushes `item` if it `is_wanted`, without a branch on that.
+    ///
+    /// # Panics
+    /// If there is no room.
+    #[inline(always)]
+    pub(super) fn push_if(&mut self, is_wanted: bool, item: T)
+    where
+        T: Copy,
+    {
+        let len = self.items.len();
+        self.items.spare_capacity_mut()[0].write(item);
+        // SAFETY: the place after the last item has just been written.
+        unsafe { self.items.set_len(len + usize::from(is_wanted)) };
+    }
+
     #[cold]
     #[inline(never)]
     fn grow_and_push(&mut self, item: T) -> Result<(), Refused> {

@@ -297,7 +297,11 @@ unsafe impl<const IN_SLICES: bool, const PARALLEL: bool> Visitor for Marking<IN_
             }
             self.0.findings.note_if_in_collection_set(Block::of(target));
         }
-        if Bitmap::Marks.insert::<PARALLEL>(target) {
+        let is_new = Bitmap::Marks.insert::<PARALLEL>(target);
+        if !PARALLEL && self.0.work.objects.has_room() {
+            // In a graph the answer is late and cannot be guessed, and a branch would wait for it.
+            self.0.work.objects.push_if(is_new, Grey::old(target));
+        } else if is_new {
             self.0.push(target);
         }
         target
