@@ -57,13 +57,15 @@ fn a_young_holder_ages_its_targets_and_an_old_one_promotes_them() {
     });
 }
 
-/// Each kind of object that a minor collection makes old and then scans by a bitmap.
+/// Each kind of object that a minor collection makes old and then scans.
 #[derive(Trace)]
 struct Holders<'gc> {
     aged: Gc<'gc, Row<'gc>>,
     short_array: Gc<'gc, [Link<'gc>]>,
     pinned: Gc<'gc, Row<'gc>>,
     large: Gc<'gc, Padded<'gc>>,
+    /// Its slots are outside the heap, so none can stand for it.
+    owner: Gc<'gc, Vec<Link<'gc>>>,
     /// Its elements straddle cards.
     long_array: Gc<'gc, WithTail<Row<'gc>, [Link<'gc>; 7]>>,
 }
@@ -77,19 +79,20 @@ impl<'gc> Holders<'gc> {
     fn some_links(&self) -> impl Iterator<Item = &Link<'gc>> {
         let rows = [&*self.aged, &*self.pinned, &self.large.0, &self.long_array.head];
         let in_arrays = self.long_array.tail.iter().flatten().step_by(67).chain(self.short_array.last());
-        rows.into_iter().flat_map(|row| row.last()).chain(in_arrays)
+        rows.into_iter().flat_map(|row| row.last()).chain(in_arrays).chain(self.owner.last())
     }
 }
 
 #[test]
 fn a_promoted_holder_stays_remembered_if_a_root_has_aged_its_target() {
     alone_and_racing(|mc| {
-        let first = mc.root((mc.alloc(links()), mc.alloc_slice(links::<200>())));
+        let first = mc.root((mc.alloc(links()), mc.alloc_slice(links::<200>()), mc.alloc(Vec::from(links::<40>()))));
         mc.collect_minor();
-        let (aged, short_array) = first.into_inner(mc);
+        let (aged, short_array, owner) = first.into_inner(mc);
         let holders = Holders {
             aged,
             short_array,
+            owner,
             pinned: mc.alloc_pinned(links()),
             large: mc.alloc(Padded(links(), [0; 20_000])),
             long_array: mc.alloc_with_tail(links(), (0..1000).map(|_| links())),
