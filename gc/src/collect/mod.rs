@@ -47,7 +47,7 @@ use crate::{
     platform::{abort::NoUnwind, clock::Stopwatch},
     sizing::{CycleSummary, Ending, MinorSummary, PauseKind, Readings, Request, Sizer},
     space::Spaces,
-    tracing::{WorkList, Workers},
+    tracing::{Verdict, WorkList, Workers},
 };
 use major::{Deadline, MajorCycle, compact};
 use pretenure::Pretenuring;
@@ -277,6 +277,10 @@ impl Collector {
     /// Whether a pause of this kind may find old objects dead.
     pub(crate) fn may_end_marking(&self, kind: PauseKind) -> bool {
         self.major.may_end_marking(self.suit_to_pretenuring(kind))
+    }
+
+    pub(crate) fn verdict(&self) -> Verdict {
+        self.major.verdict()
     }
 
     pub(crate) fn sizer(&self) -> &Sizer {

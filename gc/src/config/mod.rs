@@ -138,4 +138,13 @@ impl Config {
     pub(crate) fn stall_warning(&self) -> Option<Duration> {
         (HAS_CLOCK && !self.is_stall_warning_off).then(|| self.stall_warning.unwrap_or(tunables::STALL_WARNING))
     }
+
+    /// How many slots a weak table may have before it splits, and into how many shards.
+    pub(crate) fn sharding(&self) -> (usize, usize) {
+        match (self.stress, self.max_pause) {
+            (Some(Stress::Incremental), _) => tunables::STRESS_SHARDING,
+            (_, Some(_)) => (tunables::MAX_UNSHARDED_SLOTS, tunables::WEAK_TABLE_SHARDS),
+            (_, None) => (usize::MAX, 1),
+        }
+    }
 }

@@ -244,6 +244,19 @@ pub(crate) const MIN_ROOT_PAGE_SLOTS: usize = 16;
 /// The slots in the biggest page of roots. One root keeps its whole page.
 pub(crate) const MAX_ROOT_PAGE_SLOTS: usize = 1024;
 
+/// A thread tells its heap about the roots that it fills or lends this many at a time. Fewer take the lock more often.
+pub(crate) const LISTED_REPORT_ROOTS: usize = 1024;
+
+/// Under `max_pause`, a weak table or a shard that needs more slots than this splits into shards. More makes longer
+/// the pause that first scans an array, and fewer has each lookup pass through more shards.
+pub(crate) const MAX_UNSHARDED_SLOTS: usize = 32 << 10;
+
+/// How many shards that is. Many more would make their arrays small objects, which a write has rescanned whole.
+pub(crate) const WEAK_TABLE_SHARDS: usize = 8;
+
+/// The same two with `stress=incremental`, so that small tests have shards.
+pub(crate) const STRESS_SHARDING: (usize, usize) = (8, 2);
+
 /// The most workers that a heap uses unless it is told. Beyond a few, memory is the bottleneck.
 pub(crate) const MAX_DEFAULT_WORKERS: usize = 8;
 
@@ -388,6 +401,9 @@ pub(crate) const BATCH_BYTES_PER_MICROSECOND: usize = 40;
 
 /// A batch that more cards than this point into, for each microsecond of the slice, is left alone.
 pub(crate) const BATCH_CARDS_PER_MICROSECOND: usize = 2;
+
+/// Emptying a batch scans every root. It is left alone if they take more slots than this, for each microsecond of the slice.
+pub(crate) const BATCH_ROOTS_PER_MICROSECOND: u128 = 100;
 
 /// Under `max_pause`, eden is promoted in place while at most one young byte in this many dies. Less copies
 /// less, and leaves more holes.

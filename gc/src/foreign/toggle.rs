@@ -2,7 +2,7 @@
 
 use crate::{
     heap::{Admits, Mode, Mutator},
-    object::{Erase, Gc, Leaf, Rebind},
+    object::{Erase, Gc, Leaf, Rebind, Role},
     weak::WeakHandle,
 };
 use std::fmt;
@@ -62,7 +62,7 @@ impl<T: ?Sized> ToggleRoot<T> {
         F: Fn() -> bool + 'static,
         M: Admits<Leaf<F>>,
     {
-        let handle = mc.weak_handle(target);
+        let handle = mc.weak_handle_as(Role::Toggle, target);
         // Another thread may already have run the callbacks for the next collection.
         // SAFETY: this thread is running in the heap.
         unsafe { handle.0.get_unchecked() }.cell.set_strong(true);

@@ -8,13 +8,14 @@ use crate::{
     platform::{copies::Home, first_panic::FirstPanic, sync::Mutex},
     sizing::Growth,
     stats::Counters,
+    tracing::Verdict,
 };
 use std::{
     cell::Cell,
     mem, slice,
     sync::{
         Arc, Weak,
-        atomic::{AtomicBool, Ordering::Relaxed},
+        atomic::{AtomicBool, AtomicU8, Ordering::Relaxed},
     },
     time::Duration,
 };
@@ -24,6 +25,9 @@ pub(super) struct Core {
     pub(super) is_due: AtomicBool,
     /// Whether every allocation must ask the collector.
     pub(super) checks_allocations: AtomicBool,
+    /// The discriminant of the marking's [`Verdict`]. It changes only while the world is stopped.
+    pub(super) verdict: AtomicU8,
+    pub(super) sharding: (usize, usize),
     pub(super) stall_warning: Option<Duration>,
     pub(super) logs: bool,
     pub(super) pre_collection: PreCollection,
@@ -53,6 +57,8 @@ impl Core {
             home: Home::here(),
             is_due: AtomicBool::new(collector.sizer().is_due()),
             checks_allocations: AtomicBool::new(collector.checks_allocations()),
+            verdict: AtomicU8::new(Verdict::Open as u8),
+            sharding: config.sharding(),
             stall_warning: config.stall_warning(),
             logs: config.log,
             pre_collection: PreCollection::default(),

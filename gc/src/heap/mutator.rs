@@ -8,6 +8,7 @@ use crate::{
     platform::{abort::abort, copies::Home},
     sizing::{CollectionCause, Goal, PauseKind},
     stats::Stats,
+    tracing::Verdict,
 };
 use std::{fmt, marker::PhantomData, panic::RefUnwindSafe, ptr, sync::atomic::Ordering::Relaxed, time::Duration};
 
@@ -65,6 +66,16 @@ impl<M: Mode> Mutator<M> {
 
     pub(crate) fn heap_id(&self) -> HeapId {
         self.stay.attachment.heap()
+    }
+
+    /// What a marking in slices has decided about the weak cells that it lists.
+    pub(crate) fn verdict(&self) -> Verdict {
+        Verdict::ALL[usize::from(self.stay.core().verdict.load(Relaxed))]
+    }
+
+    /// How many slots a weak table may have before it splits, and into how many shards.
+    pub(crate) fn sharding(&self) -> (usize, usize) {
+        self.stay.core().sharding
     }
 
     /// Locks the collector for `body`, which must run no code of the program's.

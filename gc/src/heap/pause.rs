@@ -11,7 +11,7 @@ use crate::{
     sizing::Request,
     stats::Collection,
 };
-use std::{slice, thread::Thread, time::Duration};
+use std::{slice, sync::atomic::Ordering::Relaxed, thread::Thread, time::Duration};
 
 /// Carries out `request`, or if that is `None`, what is due. It catches each panic of the program's code.
 ///
@@ -66,6 +66,7 @@ unsafe fn collect_once(
         let (dead, summary) = collector.collect(world, request);
         let collection = core.counters.lock().add(&summary, wait, collector);
         core.pre_collection.note_pause();
+        core.verdict.store(collector.verdict() as u8, Relaxed);
         (dead, summary, collection)
     };
     // SAFETY: this thread holds no pointer into the heap but in roots.

@@ -149,6 +149,11 @@ impl CardLog {
         }
     }
 
+    /// Counts other work for the next collection, which is like that of so many `cards`.
+    pub(super) fn report_like(&self, cards: usize) {
+        self.heap.upgrade().inspect(|heap| _ = heap.add_dirty_cards(cards));
+    }
+
     /// Empties the log into `all`. An error means that cards are missing from that.
     pub(crate) fn drain_into(&self, all: &mut Vec<Card>) -> Result<(), Refused> {
         self.repeats.clear();

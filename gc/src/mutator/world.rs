@@ -71,10 +71,27 @@ impl<'a> World<'a> {
         self.root_tables().for_each(|table| unsafe { table.scan_all(&mut scan) });
     }
 
-    /// Frees the pages that a burst of roots left empty.
-    pub(crate) fn shrink_root_tables(&self) {
+    /// How many slots [`World::scan_all_roots`] would look at.
+    pub(crate) fn root_slots(&self) -> usize {
+        self.root_tables().map(RootTable::capacity).sum()
+    }
+
+    /// Comes before [`World::mark_root_page`] and [`World::shrink_root_tables`], in each marking.
+    pub(crate) fn start_marking_roots(&self) {
+        self.root_tables().for_each(RootTable::start_marking);
+    }
+
+    /// Passes the roots of one more page to `scan`, and says whether there was one. In the end it has passed
+    /// every root that has not been filled, lent or dropped since the start.
+    pub(crate) fn mark_root_page(&self, mut scan: impl FnMut(&RootRef)) -> bool {
         // SAFETY: the world is stopped.
-        self.root_tables().for_each(|table| unsafe { table.shrink() });
+        self.root_tables().any(|table| unsafe { table.mark_page(&mut scan) })
+    }
+
+    /// Works on freeing the pages that a burst of roots left empty, for about `fuel` slots. Returns whether it is done.
+    pub(crate) fn shrink_root_tables(&self, fuel: usize) -> bool {
+        // SAFETY: the world is stopped.
+        self.root_tables().all(|table| unsafe { table.shrink(fuel) })
     }
 
     /// Lets the roots that are left keep their contexts alive, for a heap that is being dropped.

@@ -19,6 +19,7 @@ mod tracer;
 mod traits;
 mod type_info;
 mod weak_cell;
+mod weak_queue;
 mod weak_table;
 
 pub(crate) use backlog::Erased;
@@ -39,4 +40,5 @@ pub(crate) use traits::{leaves, measured};
 pub use type_info::TypeInfo;
 pub(crate) use type_info::{Elements, Scan};
 pub(crate) use weak_cell::{DiscoveredList, Role, WeakCell, WeakRef};
-pub(crate) use weak_table::{ReferenceQueue, WeakSlot, WeakTable};
+pub(crate) use weak_queue::ReferenceQueue;
+pub(crate) use weak_table::{WeakSlot, WeakTable};

@@ -14,6 +14,8 @@ use std::{
 pub(crate) enum Role {
     /// It is cleared, before anything is revived for finalization.
     Weak,
+    /// Like `Weak`, unless its owner has made it strong.
+    Toggle,
     /// It is cleared, after finalization. It keeps its value only while its key is reached.
     Ephemeron,
     /// Its key is revived, and it becomes strong. It always keeps its value.
@@ -40,6 +42,8 @@ pub(crate) struct WeakCell {
     pub(crate) role: Role,
     /// Makes it keep its key after all.
     is_strong: AtomicBool,
+    /// Has it cleared whatever becomes of its key, as the program has been told that it is.
+    is_condemned: AtomicBool,
 }
 
 // SAFETY: no two threads change a cell at once, and none reads one that another is changing. See the type.
@@ -51,7 +55,8 @@ impl WeakCell {
     /// before the next collection.
     pub(crate) unsafe fn new(role: Role, key: Object, value: Option<Object>, table: Option<Object>, hash: u64) -> Self {
         let [key, value, table, discovered] = [Some(key), value, table, None].map(Cell::new);
-        Self { key, value, table, discovered, hash, component: Cell::new(0), role, is_strong: AtomicBool::new(false) }
+        let (component, is_strong, is_condemned) = Default::default();
+        Self { key, value, table, discovered, hash, component, role, is_strong, is_condemned }
     }
 
     #[inline]
@@ -72,9 +77,25 @@ impl WeakCell {
         self.is_strong.load(Relaxed)
     }
 
-    /// It needs no barrier: an old cell stays remembered while its key is young, weak or not.
+    /// An old cell stays remembered while its key is young, weak or not. So this needs the barrier only for a
+    /// finalizer that [is listed](Self::is_listed), whose key the next minor collection must shade.
     pub(crate) fn set_strong(&self, is_strong: bool) {
         self.is_strong.store(is_strong, Relaxed);
+    }
+
+    /// Whether a pass has yet to decide about it. Between pauses, that is a marking in slices.
+    #[inline]
+    pub(crate) fn is_listed(&self) -> bool {
+        self.discovered.get().is_some()
+    }
+
+    #[inline]
+    pub(crate) fn is_condemned(&self) -> bool {
+        self.is_condemned.load(Relaxed)
+    }
+
+    pub(crate) fn condemn(&self) {
+        self.is_condemned.store(true, Relaxed);
     }
 
     /// What it keeps whatever becomes of its key.
@@ -152,7 +173,7 @@ impl DiscoveredList {
 
     /// Adds `cell`, unless it is in a list already, as it can be when a block is rescanned.
     pub(crate) fn push(&mut self, cell: WeakRef<'_>) {
-        if cell.discovered.get().is_none() {
+        if !cell.is_listed() {
             cell.discovered.set(self.0.replace(cell.holder()).or(Some(cell.holder())));
         }
     }

@@ -75,7 +75,7 @@ unsafe impl Visitor for Targets {
 
     fn visit_weak(&mut self, cell: WeakRef<'_>) {
         match cell.role {
-            Role::Weak if !cell.is_strong() => {}
+            Role::Weak | Role::Toggle if !cell.is_strong() => {}
             Role::Ephemeron => self.add(cell.value()),
             _ => self.add(cell.key()),
         }

@@ -128,6 +128,10 @@ pub(super) struct Discovered {
 }
 
 impl Discovered {
+    pub(super) fn is_empty(&self) -> bool {
+        self.cells.is_empty() && self.awaited.is_empty() && !self.has_lost_awaited
+    }
+
     #[inline(always)]
     pub(super) fn note_if_awaited(&mut self, object: Object, header: Header) {
         if header.has(Flags::AWAITED) {

@@ -33,5 +33,6 @@ mod workers;
 pub(crate) use evacuate::{MinorPass, MinorRules, survivor};
 pub(crate) use findings::Findings;
 pub(crate) use mark::{MarkPass, outlives_marking};
+pub(crate) use references::Verdict;
 pub(crate) use work::{RescanBlocks, WorkList};
 pub(crate) use workers::Workers;

@@ -41,6 +41,18 @@ impl<'gc, K: ?Sized, V> Entry<'gc, K, V> {
         slot.entry().map(|entry| unsafe { Gc::from_ptr(entry.address().as_ptr()) })
     }
 
+    /// The key, for a program that may not have it already: the read barrier.
+    #[inline]
+    pub(crate) fn visible_key<M: Mode>(&self, mc: &Mutator<M>) -> Option<Gc<'gc, K>> {
+        self.key().filter(|_| !self.is_hidden(mc))
+    }
+
+    /// Whether a marking in slices has found the key unreachable, and has yet to clear or keep the entry.
+    #[inline]
+    pub(crate) fn is_hidden<M: Mode>(&self, mc: &Mutator<M>) -> bool {
+        self.cell.is_listed() && mc.verdict().hides(&self.cell)
+    }
+
     /// The key, unless the entry is cleared.
     #[inline]
     pub(crate) fn key(&self) -> Option<Gc<'gc, K>> {
@@ -86,6 +98,6 @@ unsafe impl Trace for TableObject {
 
     fn owned_bytes(&self) -> usize {
         // SAFETY: an object is measured before it is shared, or while the world is stopped.
-        unsafe { &*self.0.get() }.spilled_bytes()
+        unsafe { &*self.0.get() }.owned_bytes()
     }
 }

@@ -3,11 +3,12 @@
 use super::table::{Table, TableRef};
 use crate::{
     heap::{Admits, Mode, Mutator, or_panic},
+    mutator::barrier,
     object::{Gc, Role, Trace},
     platform::copies::registry,
     sizing::OutOfMemory,
 };
-use std::{collections::VecDeque, iter, mem};
+use std::iter;
 
 /// Hands registered objects back to the program once they are unreachable.
 ///
@@ -233,9 +234,8 @@ impl<'gc, T: ?Sized, V> FinalizationQueue<'gc, T, V> {
 
     fn pop_entry<M: Mode>(self, mc: &'gc Mutator<M>) -> Option<(Gc<'gc, T>, Gc<'gc, V>)> {
         let mut table = self.0.lock(mc);
-        enqueue(&mut table, Vec::new());
         // An id finds nothing if it was cancelled after it was queued.
-        iter::from_fn(|| table.ready.pop_front().map(|id| take(&mut table, id))).flatten().next()
+        iter::from_fn(|| table.queue().pop().map(|id| take(&mut table, id))).flatten().next()
     }
 
     /// Queues every registered object, reachable or not, as an interpreter does when it shuts down.
@@ -251,10 +251,15 @@ impl<'gc, T: ?Sized, V> FinalizationQueue<'gc, T, V> {
     /// ```
     pub fn queue_all<M: Mode>(self, mc: &'gc Mutator<M>) {
         let mut table = self.0.lock(mc);
-        let waiting = table.entries().filter(|entry| !entry.cell.is_strong());
-        let ids = waiting.inspect(|entry| entry.cell.set_strong(true)).map(|entry| entry.cell.hash);
-        let ids: Vec<_> = ids.collect();
-        enqueue(&mut table, ids);
+        let mut ids = Vec::new();
+        for entry in table.entries().filter(|entry| !entry.cell.is_strong()) {
+            if entry.cell.is_listed() {
+                barrier::before_write(&entry.cell);
+            }
+            entry.cell.set_strong(true);
+            ids.push(entry.cell.hash);
+        }
+        table.queue().release_with(ids);
     }
 
     /// The number of registrations that have not been popped or cancelled, queued or not.
@@ -283,17 +288,6 @@ impl<'gc, T: ?Sized, V> FinalizationQueue<'gc, T, V> {
         table.insert(mc, id, object, Some(value))?;
         Ok(Registration(id))
     }
-}
-
-/// Queues what the collector has fired, and then `more`.
-fn enqueue<'gc, T: ?Sized, V>(table: &mut Table<'gc, T, V>, mut more: Vec<u64>) {
-    let fired = mem::take(&mut table.queue().fired);
-    more.sort_unstable();
-    if table.ready.is_empty() {
-        // The buffer may be that of a big batch.
-        table.ready = VecDeque::new();
-    }
-    table.ready.extend(fired.into_iter().chain(more));
 }
 
 fn take<'gc, T: ?Sized, V>(table: &mut Table<'gc, T, V>, id: u64) -> Option<(Gc<'gc, T>, Gc<'gc, V>)> {

@@ -242,9 +242,7 @@ impl<'gc, K: ?Sized, V> WeakMap<'gc, K, V> {
     where
         V: 'gc,
     {
-        let table = self.0.lock(mc);
-        let pairs = table.entries().filter_map(|entry| entry.key().zip(entry.value().map(Gc::as_ref)));
-        pairs.collect::<Vec<_>>().into_iter()
+        self.0.lock(mc).read_visible(mc, |entry| entry.key().zip(entry.value().map(Gc::as_ref))).into_iter()
     }
 
     /// Removes the entries that `keeps` refuses.

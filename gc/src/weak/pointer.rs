@@ -83,8 +83,8 @@ impl<'gc, T: ?Sized> Weak<'gc, T> {
     /// # });
     /// ```
     #[inline]
-    pub fn upgrade<M: Mode>(self, _mc: &'gc Mutator<M>) -> Option<Gc<'gc, T>> {
-        self.0.key()
+    pub fn upgrade<M: Mode>(self, mc: &'gc Mutator<M>) -> Option<Gc<'gc, T>> {
+        self.0.visible_key(mc)
     }
 }
 
@@ -122,8 +122,17 @@ impl<M: Mode> Mutator<M> {
     where
         T: ?Sized + Rebind<'gc, Output = T> + Erase,
     {
+        self.weak_handle_as(Role::Weak, target)
+    }
+
+    #[track_caller]
+    pub(crate) fn weak_handle_as<'gc, T>(&'gc self, role: Role, target: Gc<'gc, T>) -> WeakHandle<T::Erased>
+    where
+        T: ?Sized + Rebind<'gc, Output = T> + Erase,
+    {
+        let entry = or_panic(Entry::<T, ()>::new(self, role, target, None, None));
         // SAFETY: `T::Erased` is `T` with another GC lifetime.
-        WeakHandle(unsafe { Handle::holding(self, Weak::new(self, target).0) })
+        WeakHandle(unsafe { Handle::holding(self, entry) })
     }
 }
 
@@ -148,7 +157,7 @@ impl<T: ?Sized> WeakHandle<T> {
     where
         T: Rebind<'gc>,
     {
-        self.0.get(mc).key()
+        self.0.get(mc).visible_key(mc)
     }
 }
 

@@ -2,7 +2,10 @@
 
 #![deny(unsafe_code)]
 
-use super::table::{Table, TableRef};
+use super::{
+    entry::Entry,
+    table::{Table, TableRef},
+};
 use crate::{
     cell::GcMutexGuard,
     heap::{Mode, Mutator, or_panic},
@@ -215,7 +218,8 @@ impl<'gc, T: ?Sized> WeakSet<'gc, T> {
         Q: ?Sized + Hash + Eq,
     {
         let Search { mut table, hash, found } = self.search(mc, self.hash(mc, value), value);
-        let entry = table.find(hash, |member| found.is_some_and(|found| Gc::ptr_eq(member, found)))?;
+        let member = Gc::object(found?);
+        let entry = table.find(hash, |entry| entry.visible_key(mc).map(Gc::object) == Some(member))?;
         table.remove(entry);
         found
     }
@@ -233,7 +237,7 @@ impl<'gc, T: ?Sized> WeakSet<'gc, T> {
     /// # });
     /// ```
     pub fn iter<M: Mode>(self, mc: &'gc Mutator<M>) -> impl ExactSizeIterator<Item = Gc<'gc, T>> + use<'gc, T, M> {
-        self.0.lock(mc).entries().filter_map(|entry| entry.key()).collect::<Vec<_>>().into_iter()
+        self.0.lock(mc).read_visible(mc, Entry::key).into_iter()
     }
 
     /// Removes every member.
@@ -320,7 +324,8 @@ impl<'gc, T: ?Sized> WeakSet<'gc, T> {
         loop {
             let table = self.0.lock(mc);
             let is_open = |member| !unequal.iter().any(|&other| Gc::ptr_eq(member, other));
-            let found = table.find(hash, is_open).and_then(|entry| entry.key());
+            let found =
+                table.find(hash, |entry| entry.visible_key(mc).is_some_and(is_open)).and_then(|entry| entry.key());
             let Some(member) = found.filter(|&member| equal.is_none_or(|equal| !Gc::ptr_eq(member, equal))) else {
                 return Search { table, hash, found };
             };

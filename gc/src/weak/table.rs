@@ -8,10 +8,11 @@ use crate::{
     cell::{GcMutex, GcMutexGuard},
     heap::{Mode, Mutator, Placement},
     mutator::barrier,
-    object::{Gc, PointerMap, ReferenceQueue, Role, Trace, Tracer, WeakSlot, WeakTable},
+    object::{Gc, Object, PointerMap, ReferenceQueue, Role, Trace, Tracer, WeakSlot, WeakTable},
+    platform::fallible::TryPush,
     sizing::OutOfMemory,
 };
-use std::{collections::VecDeque, hash::RandomState, iter, marker::PhantomData};
+use std::{hash::RandomState, iter, marker::PhantomData};
 
 /// A pointer to a table.
 #[repr(transparent)]
@@ -21,8 +22,8 @@ impl<'gc, K: ?Sized, V> TableRef<'gc, K, V> {
     pub(crate) fn new<M: Mode>(mc: &'gc Mutator<M>, role: Role) -> Result<Self, OutOfMemory> {
         // SAFETY: a table holds only entries, and all of it is used under its lock.
         unsafe {
-            let (object, (hasher, ready)) = (mc.try_alloc_unchecked(TableObject::default())?, Default::default());
-            let table = Table { object, role, hasher, ready, entries: PhantomData };
+            let object = mc.try_alloc_unchecked(TableObject::default())?;
+            let table = Table { object, role, hasher: RandomState::new(), entries: PhantomData };
             mc.try_alloc_unchecked(GcMutex::new(table)).map(Self)
         }
     }
@@ -61,8 +62,6 @@ pub(crate) struct Table<'gc, K: ?Sized, V> {
     entries: PhantomData<GcMutex<Gc<'gc, Entry<'gc, K, V>>>>,
     /// For a set, which hashes its keys' values.
     pub(super) hasher: RandomState,
-    /// For a finalization queue: the registrations that it can hand out.
-    pub(super) ready: VecDeque<u64>,
 }
 
 // SAFETY: this is its one pointer, which never changes.
@@ -97,22 +96,47 @@ impl<'gc, K: ?Sized, V> Table<'gc, K, V> {
     }
 
     pub(crate) fn entries(&self) -> impl Iterator<Item = Gc<'gc, Entry<'gc, K, V>>> {
+        let mut shards = Vec::new();
+        self.raw().for_each_shard(&mut |shard| shards.push(shard.slots()));
         // SAFETY: `insert` makes all of this table's entries.
-        self.raw().slots().iter().filter_map(|slot| unsafe { Entry::in_slot(slot) })
+        shards.into_iter().flatten().filter_map(|slot| unsafe { Entry::in_slot(slot) })
     }
 
-    /// The entry filed under `hash` whose key `is_wanted` accepts.
+    /// What `read` makes of each entry that is not [hidden](Entry::is_hidden). It removes those that a marking is
+    /// about to clear, so that the length agrees.
+    pub(crate) fn read_visible<M: Mode, T>(
+        &mut self,
+        mc: &'gc Mutator<M>,
+        read: impl Fn(&Entry<'gc, K, V>) -> Option<T>,
+    ) -> Vec<T> {
+        let (mut visible, mut condemned) = (Vec::with_capacity(self.len()), Vec::new());
+        self.entries().for_each(|entry| {
+            if !entry.is_hidden(mc) {
+                visible.extend(read(&entry));
+            } else if entry.cell.is_condemned() {
+                condemned.push(entry);
+            }
+        });
+        condemned.into_iter().for_each(|entry| self.remove(entry));
+        visible
+    }
+
+    /// The entry filed under `hash` that `is_wanted` accepts.
     #[inline]
-    pub(crate) fn find(&self, hash: u64, is_wanted: impl Fn(Gc<'gc, K>) -> bool) -> Option<Gc<'gc, Entry<'gc, K, V>>> {
+    pub(crate) fn find(
+        &self,
+        hash: u64,
+        is_wanted: impl Fn(&Entry<'gc, K, V>) -> bool,
+    ) -> Option<Gc<'gc, Entry<'gc, K, V>>> {
         // SAFETY: `insert` makes all of this table's entries.
-        let mut entries = self.raw().candidates(hash).filter_map(|slot| unsafe { Entry::in_slot(slot) });
-        entries.find(|entry| entry.cell.hash == hash && entry.key().is_some_and(&is_wanted))
+        let mut entries = self.raw().shard(hash).candidates(hash).filter_map(|slot| unsafe { Entry::in_slot(slot) });
+        entries.find(|entry| entry.cell.hash == hash && is_wanted(entry))
     }
 
     /// The entry for this very object, in a table that is filed by identity.
     #[inline]
     pub(crate) fn find_object(&self, key: Gc<'gc, K>) -> Option<Gc<'gc, Entry<'gc, K, V>>> {
-        self.find(Gc::identity_hash(key), |found| Gc::ptr_eq(found, key))
+        self.find(Gc::identity_hash(key), |entry| entry.cell.key() == Some(Gc::object(key)))
     }
 
     /// Adds an entry, whatever is there already. If it fails, nothing has changed.
@@ -123,8 +147,8 @@ impl<'gc, K: ?Sized, V> Table<'gc, K, V> {
         key: Gc<'gc, K>,
         value: Option<Gc<'gc, V>>,
     ) -> Result<(), OutOfMemory> {
-        if !self.raw().has_room() {
-            self.make_room(mc)?;
+        if !self.raw().shard(hash).has_room() {
+            self.make_room(mc, hash)?;
         }
         let entry = Entry::new(mc, self.role, key, value, Some((self.object, hash)))?;
         // SAFETY: there is room, and the entry is new and points to this table.
@@ -134,9 +158,11 @@ impl<'gc, K: ?Sized, V> Table<'gc, K, V> {
 
     /// Lets go of the spare slots, if the heap has room for a smaller array.
     pub(crate) fn shrink_to_fit<M: Mode>(&mut self, mc: &'gc Mutator<M>) {
-        if self.raw().slots_needed() < self.raw().slots().len() {
-            _ = self.resize(mc);
-        }
+        self.raw_mut().for_each_shard_mut(&mut |shard| {
+            if shard.slots_needed() < shard.slots().len() {
+                _ = resize(shard, mc);
+            }
+        });
     }
 
     /// Removes an entry that this table has just given out.
@@ -150,33 +176,60 @@ impl<'gc, K: ?Sized, V> Table<'gc, K, V> {
 
     /// It keeps the array that it has if it can, as a big new one would soon be old garbage.
     #[cold]
-    fn make_room<M: Mode>(&mut self, mc: &'gc Mutator<M>) -> Result<(), OutOfMemory> {
-        if self.raw().array().is_none() {
-            return self.resize(mc);
+    fn make_room<M: Mode>(&mut self, mc: &'gc Mutator<M>, hash: u64) -> Result<(), OutOfMemory> {
+        let (max_slots, shards) = mc.sharding();
+        if self.raw().shard(hash).slots_needed() > max_slots && self.split(mc, hash, shards).is_some() {
+            return Ok(());
         }
-        let must_grow = self.raw().slots_needed() > self.raw().slots().len();
-        match must_grow.then(|| self.resize(mc)) {
+        let shard = self.raw_mut().shard_mut(hash);
+        if shard.array().is_none() {
+            return resize(shard, mc);
+        }
+        let must_grow = shard.slots_needed() > shard.slots().len();
+        match must_grow.then(|| resize(shard, mc)) {
             Some(Ok(())) => return Ok(()),
-            Some(Err(error)) if !self.raw().has_room_without_tombstones() => return Err(error),
-            _ => self.raw_mut().purge(barrier::before_write),
+            Some(Err(error)) if !shard.has_room_without_tombstones() => return Err(error),
+            _ => shard.purge(barrier::before_write),
         }
         Ok(())
+    }
+
+    /// Splits the shard for `hash` into ones that have room. If it cannot, it changes nothing.
+    fn split<M: Mode>(&mut self, mc: &'gc Mutator<M>, hash: u64, count: usize) -> Option<()> {
+        let mut shards = Vec::new();
+        for slots in self.raw().plan_split(hash, count).ok()? {
+            let mut shard = TableObject::default();
+            // SAFETY: the array is new and empty. So is the shard, which needs no barrier, and is used under this lock.
+            let shard = unsafe {
+                shard.0.get_mut().move_to(new_slots(mc, slots).ok()?);
+                mc.try_alloc_unchecked(shard).ok()?
+            };
+            shards.try_push(Gc::object(shard)).ok()?;
+        }
+        barrier::before_write(self.raw().shard(hash));
+        // SAFETY: the shards are new and have the slots that they need, and the barrier has run.
+        unsafe { self.raw_mut().split(hash, shards) };
+        Some(())
     }
 
     /// The table works where it is. It asks first, as a failed allocation would force a full collection.
     #[cold]
     fn move_back_if_there_is_room<M: Mode>(&mut self, mc: &'gc Mutator<M>) {
         let bytes = self.raw().slots_needed() * size_of::<WeakSlot>();
-        _ = mc.with_collector(|collector| collector.reserve(bytes)).and_then(|()| self.resize(mc));
+        _ = mc.with_collector(|collector| collector.reserve(bytes)).and_then(|()| resize(self.raw_mut(), mc));
     }
+}
 
-    fn resize<M: Mode>(&mut self, mc: &'gc Mutator<M>) -> Result<(), OutOfMemory> {
-        let slots = iter::repeat_with(WeakSlot::default).take(self.raw().slots_needed());
-        // SAFETY: slots hold only pointers, and are used under their table's lock.
-        let array = unsafe { mc.try_alloc_slice_unchecked(slots, Placement::Movable) }?;
-        barrier::before_write(&*self.object);
-        // SAFETY: the array is new, empty and of that length, and the barrier has run.
-        unsafe { self.raw_mut().move_to(Gc::object(array)) };
-        Ok(())
-    }
+fn resize<M: Mode>(table: &mut WeakTable, mc: &Mutator<M>) -> Result<(), OutOfMemory> {
+    let array = new_slots(mc, table.slots_needed())?;
+    barrier::before_write(table);
+    // SAFETY: the array is new, empty and of that length, and the barrier has run.
+    unsafe { table.move_to(array) };
+    Ok(())
+}
+
+fn new_slots<M: Mode>(mc: &Mutator<M>, len: usize) -> Result<Object, OutOfMemory> {
+    let slots = iter::repeat_with(WeakSlot::default).take(len);
+    // SAFETY: slots hold only pointers, and are used under their table's lock.
+    unsafe { mc.try_alloc_slice_unchecked(slots, Placement::Movable) }.map(Gc::object)
 }

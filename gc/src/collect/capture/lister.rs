@@ -81,7 +81,7 @@ unsafe impl Visitor for Lister {
     fn visit_weak(&mut self, cell: WeakRef<'_>) {
         let strength = match cell.role {
             _ if cell.is_strong() => Strength::Strong,
-            Role::Weak | Role::Ephemeron => Strength::Weak,
+            Role::Weak | Role::Toggle | Role::Ephemeron => Strength::Weak,
             Role::Finalizer | Role::Bridge => Strength::Reviving,
         };
         self.push(cell.key(), "", strength);

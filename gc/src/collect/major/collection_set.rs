@@ -9,6 +9,7 @@
 use super::{Deadline, compact};
 use crate::{
     collect::Parts,
+    config::tunables::BATCH_ROOTS_PER_MICROSECOND,
     memory::Block,
     mutator::World,
     object::Object,
@@ -115,8 +116,11 @@ impl CollectionSet {
         ceiling: usize,
     ) -> compact::Round {
         let (first, destructors) = self.pop(parts).expect("the set has a batch");
-        let max_cards = Sizer::max_referrers(deadline.slice().unwrap_or_default());
-        let cards = parts.remembered.pop_referrers().filter(|cards| cards.len() <= max_cards);
+        let slice = deadline.slice().unwrap_or_default();
+        let roots_fit =
+            slice.is_zero() || world.root_slots() as u128 <= slice.as_micros() * BATCH_ROOTS_PER_MICROSECOND;
+        let cards =
+            parts.remembered.pop_referrers().filter(|cards| roots_fit && cards.len() <= Sizer::max_referrers(slice));
         let (Some(cards), Some(destructors), Some(goal)) = (cards, destructors, self.goal) else {
             // SAFETY: they are swept, and their dead are dropped.
             self.blocks[first..].iter().for_each(|&block| unsafe { parts.spaces.old.open(block) });

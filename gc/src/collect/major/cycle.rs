@@ -3,7 +3,8 @@
 //! It goes through these phases, each for as long as the pause's [`Deadline`] allows. With none, it
 //! goes through them all at once, on every worker.
 //!
-//! 1. **Marking** starts from all roots. The pause that runs out of work processes the weak references.
+//! 1. **Marking** starts from all roots, and ends with [reference processing](crate::tracing::references)
+//!    and with shrinking the tables of weak cells and of roots.
 //! 2. **Dropping** hands out the destructors of the dead.
 //! 3. **Sweeping** frees empty blocks and opens the others. It waits for the destructors, as it
 //!    lets their objects' room be reused.
@@ -20,16 +21,19 @@
 //! the same pause empties the queue, marking is complete. The write barrier does nothing extra, and
 //! nothing is traced while the program runs.
 //!
+//! The marker scans the roots a page at a time. A root that it has not come to is like a queued object: it is
+//! scanned later, and a pointer that the program copies out of it meanwhile lands where a minor collection looks.
+//!
 //! Young survivors count as alive, and so do the old keys of their weak cells. To judge those too, a
 //! marking ends with no object young, except in a [`PauseKind::OldOnly`].
 
 use super::{Deadline, collection_set::CollectionSet};
 use crate::{
     collect::{Parts, verify},
-    config::tunables::{BATCH_BLOCKS, BATCH_OBJECTS},
+    config::tunables::{BATCH_BLOCKS, BATCH_OBJECTS, MAX_ROOT_PAGE_SLOTS},
     mutator::World,
     sizing::{CollectionSetPlan, CycleSummary, Marked, PauseKind, Progress, Request},
-    tracing::MarkPass,
+    tracing::{MarkPass, Verdict},
 };
 
 pub(in crate::collect) struct MajorCycle {
@@ -44,7 +48,7 @@ pub(in crate::collect) struct MajorCycle {
 enum Phase {
     Idle,
     Marking,
-    /// An earlier slice ran out of marking, so the next one to do so may end it.
+    /// An earlier slice ran out of marking, so the next one to do so may decide what is dead.
     Remarking,
     Dropping,
     Sweeping,
@@ -77,6 +81,10 @@ impl MajorCycle {
 
     pub(in crate::collect) fn batches(&self) -> usize {
         self.collection_set.len()
+    }
+
+    pub(in crate::collect) fn verdict(&self) -> Verdict {
+        self.marking.verdict()
     }
 
     /// For a minor collection, to pass on what it shades.
@@ -148,21 +156,21 @@ impl MajorCycle {
         let (mut summary, first_phase) = (CycleSummary::default(), self.phase);
         let is_slice = deadline.slice().is_some();
         if self.is_idle() {
-            (summary.has_started, summary.roots) = (true, self.start(world, parts, is_slice));
+            summary.has_started = true;
+            self.start(world, parts, is_slice);
         }
         loop {
             self.phase = match self.phase {
                 Phase::Idle => return CycleSummary { has_ended: true, ..summary },
                 Phase::Marking | Phase::Remarking => {
-                    if is_slice && !self.mark_until(world, parts, deadline, &mut summary) {
+                    let is_nursery_empty = first_phase == Phase::Remarking;
+                    if !is_slice || self.mark_in_slice(world, parts, deadline, is_nursery_empty, &mut summary) {
+                        summary.marked = Some(self.end_marking(world, parts, first_phase != Phase::Idle));
+                    }
+                    summary.roots = self.marking.take_roots();
+                    if summary.marked.is_none() {
                         return summary;
                     }
-                    // Objects may be young.
-                    if is_slice && first_phase != Phase::Remarking {
-                        self.phase = Phase::Remarking;
-                        return summary;
-                    }
-                    summary.marked = Some(self.end_marking(world, parts, first_phase != Phase::Idle));
                     Phase::Dropping
                 }
                 Phase::Dropping => self.drop_some(parts, deadline),
@@ -197,14 +205,49 @@ impl MajorCycle {
     /// Returns the number of roots.
     pub(in crate::collect) fn start_before_minor(&mut self, world: &World<'_>, parts: &mut Parts) -> usize {
         assert!(self.is_idle());
-        self.start(world, parts, true)
+        self.start(world, parts, true);
+        self.marking.scan_roots(world);
+        self.marking.take_roots()
     }
 
-    /// Returns the number of roots.
-    fn start(&mut self, world: &World<'_>, parts: &mut Parts, is_in_slices: bool) -> usize {
+    fn start(&mut self, world: &World<'_>, parts: &mut Parts, is_in_slices: bool) {
         self.phase = Phase::Marking;
         let is_refresh = parts.remembered.off_heap().lock().start_marking();
-        self.marking.start(world, parts.tracked.pins.old(), is_in_slices, is_refresh)
+        self.marking.start(world, parts.tracked.pins.old(), is_in_slices, is_refresh);
+    }
+
+    /// Returns whether the marking can end in this pause.
+    fn mark_in_slice(
+        &mut self,
+        world: &World<'_>,
+        parts: &mut Parts,
+        deadline: &Deadline,
+        is_nursery_empty: bool,
+        summary: &mut CycleSummary,
+    ) -> bool {
+        loop {
+            if !self.mark_until(world, parts, deadline, summary) {
+                return false;
+            }
+            self.phase = Phase::Remarking;
+            if !is_nursery_empty {
+                return false;
+            }
+            if !self.marking.decide(world, &mut parts.workers) {
+                break;
+            }
+            // Objects may stay young until that work is done.
+            self.phase = Phase::Marking;
+        }
+        // SAFETY: the marking has just found no more work.
+        while !unsafe { self.marking.shrink_weak_tables(world, deadline.step(BATCH_OBJECTS)) }
+            || !world.shrink_root_tables(deadline.step(MAX_ROOT_PAGE_SLOTS))
+        {
+            if deadline.has_passed(parts.tracked.destructors.dead_count()) {
+                return false;
+            }
+        }
+        true
     }
 
     /// Returns whether it ran out of work.
@@ -223,7 +266,7 @@ impl MajorCycle {
             }
         }
         parts.remembered.record(self.marking.take_findings());
-        summary.marked_in_whole_slice = (!self.marking.is_drained()).then(|| self.marking.marked_bytes() - before);
+        summary.marked_in_whole_slice = self.marking.is_tracing().then(|| self.marking.marked_bytes() - before);
         self.marking.is_drained()
     }
 
@@ -238,7 +281,7 @@ impl MajorCycle {
         parts.remembered.record(findings);
         parts.remembered.follow_marking(parts.spaces.store.heap());
         parts.tracked.follow_marking();
-        world.shrink_root_tables();
+        world.shrink_root_tables(usize::MAX);
         // SAFETY: the marking started from all roots and pins, and is complete: see the module's comment.
         unsafe { parts.spaces.start_sweeping() };
         marked

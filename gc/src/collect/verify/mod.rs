@@ -48,7 +48,7 @@ impl Verifier {
         let has_copied_nothing = mem::replace(&mut self.had_unlisted, has_unlisted) && has_unlisted;
         let known = (moment == Moment::Before || has_copied_nothing).then_some(&self.young);
         let reached = blocks::check(&parts.spaces, is_marking)
-            .and_then(|()| objects::check(parts, world, known, has_unlisted))
+            .and_then(|()| objects::check(parts, world, known, is_marking, has_unlisted))
             .unwrap_or_else(|fault| {
                 let moment = if moment == Moment::Before { "before" } else { "after" };
                 abort(format_args!("verify failed {moment} a collection: {fault}"))

@@ -16,10 +16,12 @@ pub(super) fn check(
     parts: &Parts,
     world: &World<'_>,
     known: Option<&HashSet<Address>>,
+    is_marking: bool,
     has_unlisted: bool,
 ) -> Result<HashSet<Address>, Fault> {
     let logged = parts.remembered.logged(world).filter(|_| !has_unlisted);
-    let mut check = Check { parts, logged, known, has_unlisted, reached: HashSet::new(), pending: Vec::new() };
+    let mut check =
+        Check { parts, logged, known, is_marking, has_unlisted, reached: HashSet::new(), pending: Vec::new() };
 
     let mut result = Ok(());
     world.scan_all_roots(|root| {
@@ -71,6 +73,7 @@ struct Check<'a> {
     /// `None` if the next minor collection scans every old object, or has nothing to copy.
     logged: Option<HashSet<Card>>,
     known: Option<&'a HashSet<Address>>,
+    is_marking: bool,
     has_unlisted: bool,
     reached: HashSet<Address>,
     pending: Vec<Object>,
@@ -105,8 +108,10 @@ impl Check<'_> {
 
     fn object(&mut self, object: Object, is_old: bool) -> Result<(), Fault> {
         let start = object.address();
+        // Ephemerons wait for their keys from one slice to the next.
+        let stale = if is_old && self.is_marking { Flags::KEPT } else { Flags::KEPT | Flags::AWAITED };
         let header = match object.state() {
-            State::Present(header) if !header.has(Flags::KEPT | Flags::AWAITED) => header,
+            State::Present(header) if !header.has(stale) => header,
             _ => return Err(format!("the object at {start:?} has a stale or overwritten header")),
         };
         let info = header.info();

@@ -43,7 +43,7 @@ impl<const IN_CYCLE: bool> Evacuator<'_, '_, IN_CYCLE> {
     pub(super) fn keep_waiting<'c>(&mut self, cell: WeakRef<'c>) -> WeakRef<'c> {
         let table = cell.table().and_then(Self::reached).expect("a waiting entry's table is reached");
         // SAFETY: the leader runs alone, and has scanned the table, as it drains its work before it looks at a cell.
-        let table = unsafe { WeakTable::open(table) };
+        let table = unsafe { WeakTable::open(table) }.shard(cell.hash);
         let (slot, is_slot_old) = (table.slot_of(&cell), table.array().is_some_and(ends_up_old));
         let is_key_old = cell.key().and_then(Self::reached).is_some_and(ends_up_old);
         self.findings.holder = Address::of(slot);

@@ -31,7 +31,7 @@ use super::{
 use crate::{
     config::tunables::MAX_CONTAINER_EDGES,
     memory::{Bitmap, Block, BlockKind},
-    object::{Object, Slot, Visitor, WeakRef, WeakSlot},
+    object::{Object, Role, Slot, Visitor, WeakRef, WeakSlot},
     platform::Address,
     sizing::Survived,
     space::{Bump, CopySpace, OldAllocator},
@@ -274,9 +274,12 @@ unsafe impl<const IN_CYCLE: bool, const PARALLEL: bool> Visitor for Evacuating<'
 
     fn visit_weak(&mut self, cell: WeakRef<'_>) {
         if cell.key().is_some_and(|key| Block::of(key).kind().is_old()) {
-            // The marker judges a cell that was old already. It never sees one that is promoted now.
-            self.0.shades &= !self.0.is_rescan;
+            // The marker judges a cell that was old already. It never sees one that is promoted now, and does not
+            // look again at one that `queue_all` has made strong.
+            let (shades, is_queued) = (self.0.shades, cell.role == Role::Finalizer && cell.is_strong());
+            self.0.shades &= is_queued || !(self.0.is_rescan || cell.is_listed());
             cell.keep(self);
+            self.0.shades = shades;
         } else if cell.key().is_some_and(|key| Block::of(key).kind() != BlockKind::Survivor) {
             // A cell that has the copy for its key has been kept already.
             self.0.discovered.cells.push(cell);

@@ -37,6 +37,8 @@ struct Marker {
     unmarked: Marked,
     /// Those that may be sparse. One for which there is no memory here waits for the next cycle.
     weak_tables: Vec<Object>,
+    /// How many of those are known to be in order, each once.
+    sorted_tables: usize,
     scanned: usize,
     is_in_slices: bool,
     /// Whether it makes the entries for cells outside the heap again, or only counts them.

@@ -2,13 +2,12 @@
 
 use super::{Marker, Shaded, with_marking};
 use crate::{
-    memory::Bitmap,
     mutator::World,
-    object::{DiscoveredList, Object, Role, Visitor},
+    object::{Object, Visitor},
     sizing::Marked,
     tracing::{
         Findings, WorkList, Workers,
-        references::{self, Reachability},
+        references::{References, Verdict},
         scan::Scanner,
         workers::Team,
     },
@@ -18,18 +17,20 @@ use std::{iter, mem};
 /// A heap keeps one, so that its work list has room before memory runs out.
 pub(crate) struct MarkPass {
     team: Team<Marker>,
-    /// Weak cells whose keys were still unmarked at a second look.
-    undecided: DiscoveredList,
+    references: References,
+    has_unscanned_roots: bool,
+    /// How many roots it has scanned since it was last asked.
+    roots: usize,
 }
 
 impl MarkPass {
     pub(crate) fn new() -> Self {
         let leader = Marker { work: WorkList::with_room(), ..Marker::default() };
-        Self { team: Team::new(leader), undecided: DiscoveredList::default() }
+        Self { team: Team::new(leader), references: References::default(), has_unscanned_roots: false, roots: 0 }
     }
 
-    /// Marks what the roots and `pinned` point to, and returns the number of roots. Unless
-    /// `is_in_slices`, no object is young, and the marking is [completed](Self::complete) in this pause.
+    /// Starts from `pinned`, and takes on the roots as work. Unless `is_in_slices`, no object is young, and the
+    /// marking is [completed](Self::complete) in this pause.
     /// If `is_refresh`, it finds the entries for the cells outside the heap.
     pub(crate) fn start(
         &mut self,
@@ -37,22 +38,40 @@ impl MarkPass {
         pinned: impl Iterator<Item = Object>,
         is_in_slices: bool,
         is_refresh: bool,
-    ) -> usize {
-        let (leader, mut roots) = (&mut self.team.leader, 0);
+    ) {
+        let leader = &mut self.team.leader;
         (leader.is_in_slices, leader.is_refresh) = (is_in_slices, is_refresh);
-        with_marking!(leader, false, |marking| {
-            world.scan_all_roots(|root| {
-                roots += 1;
+        with_marking!(leader, false, |marking| pinned.for_each(|object| _ = marking.visit(object)));
+        world.start_marking_roots();
+        self.has_unscanned_roots = true;
+    }
+
+    fn scan_root_page(&mut self, world: &World<'_>) {
+        self.has_unscanned_roots = with_marking!(&mut self.team.leader, false, |marking| {
+            world.mark_root_page(|root| {
+                self.roots += 1;
                 marking.scan_root(root);
-            });
-            pinned.for_each(|object| _ = marking.visit(object));
+            })
         });
-        roots
+    }
+
+    /// Scans the roots that are left.
+    pub(crate) fn scan_roots(&mut self, world: &World<'_>) {
+        while self.has_unscanned_roots {
+            self.scan_root_page(world);
+        }
+    }
+
+    /// How many roots it has scanned since the last call.
+    pub(crate) fn take_roots(&mut self) -> usize {
+        mem::take(&mut self.roots)
     }
 
     pub(in crate::tracing) fn add_shaded(&mut self, shaded: &mut Shaded) {
         let leader = &mut self.team.leader;
         iter::from_fn(|| shaded.objects.pop()).for_each(|object| leader.push(object));
+        // A rescan does not report the awaited keys among these.
+        leader.discovered.has_lost_awaited |= !shaded.overflow.is_empty();
         iter::from_fn(|| shaded.overflow.pop()).for_each(|block| leader.overflow.add(block));
         leader.marked += shaded.overflowed;
     }
@@ -62,39 +81,60 @@ impl MarkPass {
         self.team.leader.marked.bytes
     }
 
-    /// Whether only [completing](Self::complete) it is left, unless a minor collection finds more.
-    pub(crate) fn is_drained(&self) -> bool {
+    /// Whether it has objects or roots to scan.
+    pub(crate) fn is_tracing(&self) -> bool {
         let leader = &self.team.leader;
-        leader.work.is_empty() && leader.overflow.is_empty() && leader.discovered.cells.is_empty()
+        self.has_unscanned_roots || !leader.work.is_empty() || !leader.overflow.is_empty()
+    }
+
+    /// Whether only [deciding](Self::decide) is left, unless a minor collection finds more.
+    pub(crate) fn is_drained(&self) -> bool {
+        !self.is_tracing() && self.references.is_drained(&self.team.leader.discovered)
+    }
+
+    pub(crate) fn verdict(&self) -> Verdict {
+        self.references.verdict()
     }
 
     /// Does about `fuel` objects' worth of work, on this thread.
     pub(crate) fn step(&mut self, world: &World<'_>, workers: &mut Workers, fuel: usize) {
-        if workers.step(world, &mut self.team, fuel) {
-            return;
-        }
-        // Most keys are marked by now, so a second look leaves little for the last slice.
-        let leader = &mut self.team.leader;
-        for _ in 0..fuel {
-            let Some(cell) = leader.discovered.cells.pop() else { return };
-            if cell.key().is_none_or(|key| cell.role != Role::Bridge && Bitmap::Marks.contains(key)) {
-                leader.keep(cell);
-            } else {
-                self.undecided.push(cell);
+        if !self.references.is_judging() {
+            if workers.step(world, &mut self.team, fuel) {
+                return;
+            }
+            if self.has_unscanned_roots {
+                return self.scan_root_page(world);
             }
         }
+        self.references.step(&mut self.team.leader, fuel);
+    }
+
+    /// Takes the marks for all that is reachable. It [is drained](Self::is_drained), in a pause that left no object
+    /// young. Returns whether that has made more work.
+    pub(crate) fn decide(&mut self, world: &World<'_>, workers: &mut Workers) -> bool {
+        self.references.decide_in_slices(world, workers, &mut self.team)
+    }
+
+    /// Does about `fuel` objects' worth of the work of [completing](Self::complete) it. Returns whether little is left.
+    ///
+    /// # Safety
+    /// [`MarkPass::decide`] has found no more work, in this pause.
+    pub(crate) unsafe fn shrink_weak_tables(&mut self, _: &World<'_>, fuel: usize) -> bool {
+        // SAFETY: that is so only with no work left and no object young.
+        unsafe { self.team.leader.shrink_weak_tables(fuel) }
     }
 
     /// Marks the rest and processes the weak references, after a minor collection that left no
     /// object young, or if it `has_young`, marked what they point to.
     pub(crate) fn complete(&mut self, world: &World<'_>, workers: &mut Workers, has_young: bool) -> (Marked, Findings) {
-        self.team.leader.discovered.cells.append(&mut self.undecided);
-        references::drain_and_process(world, workers, &mut self.team, true);
+        // Only a marking that has scanned its roots can be judging.
+        self.scan_roots(world);
+        self.references.finish(world, workers, &mut self.team);
         let (mut marked, mut unmarked, mut findings) = <(Marked, Marked, Findings)>::default();
         for marker in self.team.iter_mut() {
             if !has_young {
                 // SAFETY: the team has run out of work, in a pause that left no object young.
-                unsafe { marker.shrink_weak_tables() };
+                unsafe { marker.shrink_weak_tables(usize::MAX) };
             }
             marked += marker.marked;
             unmarked += marker.unmarked;
@@ -113,9 +153,10 @@ impl MarkPass {
         mem::take(&mut self.team.leader.findings)
     }
 
-    /// Forgets all its work. The marks stay.
+    /// Forgets all its work, but for clearing what it has already found dead. The marks stay.
     pub(crate) fn reset(&mut self) {
-        self.undecided.clear();
+        self.references.abandon(&mut self.team.leader);
+        self.has_unscanned_roots = false;
         self.team.leader.discovered.cells.clear();
         let mut work = mem::take(&mut self.team.leader.work);
         work.reset();

@@ -16,27 +16,36 @@ impl Marker {
         self.unmarked.bytes += object.bytes(object.header());
     }
 
-    /// Shrinks the sparse ones among the tables that this worker has scanned.
+    /// Shrinks the sparse ones among the tables that this worker has scanned, for about `fuel` objects' worth of
+    /// work. Returns whether it has done all.
     ///
     /// # Safety
-    /// The marking is complete, no object is young, and no other worker is running.
-    pub(super) unsafe fn shrink_weak_tables(&mut self) {
+    /// The marking has no work and no weak cell left, no object is young, and no other worker is running.
+    pub(super) unsafe fn shrink_weak_tables(&mut self, mut fuel: usize) -> bool {
         // A table that was scanned twice would take its second turn for a cycle in which it was not used.
-        self.weak_tables.sort_unstable();
-        self.weak_tables.dedup();
-        while let Some(object) = self.weak_tables.pop() {
+        if self.weak_tables.len() > self.sorted_tables {
+            self.weak_tables.sort_unstable();
+            self.weak_tables.dedup();
+        }
+        while fuel > 0
+            && let Some(object) = self.weak_tables.pop()
+        {
             // SAFETY: `note_weak_table` was given a table, which has not moved, and nothing else is using it.
             let table = unsafe { WeakTable::open(object) };
-            let (array, owned) = (table.array(), table.spilled_bytes());
+            let (array, owned, slots) = (table.array(), table.owned_bytes(), table.slots().len());
+            fuel -= 1;
             // SAFETY: no object is young.
             if unsafe { table.spill_if_sparse() } {
+                fuel = fuel.saturating_sub(slots);
                 array.into_iter().for_each(|array| self.unmark(array));
                 self.unmarked.owned += owned;
-                self.marked.owned = self.marked.owned.saturating_add(table.spilled_bytes());
+                self.marked.owned = self.marked.owned.saturating_add(table.owned_bytes());
                 // The entries are marked, but those in the collection set have a new referrer.
                 self.findings.holder = object.address();
                 with_marking!(self, false, |marking| table.slots().iter().for_each(|slot| marking.visit_entry(slot)));
             }
         }
+        self.sorted_tables = self.weak_tables.len();
+        self.weak_tables.is_empty()
     }
 }

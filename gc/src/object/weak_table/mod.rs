@@ -12,8 +12,12 @@
 //! Only a major collection shrinks a table unasked, and it leaves room for the short-lived entries
 //! that have passed through since the last one. It cannot allocate an array, so it *spills* the
 //! entries into a buffer outside the heap. The table moves them back when it is next used.
+//!
+//! Where pauses must be short, a big table is split into [`shards`].
 
-use super::{Object, PointerMap, Trace, Tracer, WeakCell};
+mod shards;
+
+use super::{Object, PointerMap, ReferenceQueue, Trace, Tracer, WeakCell};
 use crate::platform::{Address, fallible::try_collect};
 use std::{cell::Cell, iter, mem, slice};
 
@@ -77,18 +81,24 @@ unsafe impl Trace for WeakSlot {
 
 /// A hash table of entries, with linear probing. It is the payload of an object, which each entry points to.
 ///
-/// Methods that store a pointer in a slot pass the slot to `barrier` first.
+/// Methods that store a pointer in a slot pass the slot to `barrier` first. Those that count, add or remove entries
+/// are for a whole table. The others deal with slots, and are for the [shard](Self::shard) that has them.
 #[derive(Default)]
 pub(crate) struct WeakTable {
     /// A `[WeakSlot]`.
     array: Option<Object>,
     /// The slots, if there is no array. They hold only old entries, and gain none.
     spilled: Vec<WeakSlot>,
+    /// The entries in its own slots.
     len: usize,
+    /// Those and its shards'. A shard leaves it at zero.
+    total_len: usize,
     /// The slots that are not empty. At least a quarter are empty.
     occupied: usize,
     /// The greatest length since the last marking, less the entries that the running one has found dead.
     peak: usize,
+    /// Objects that each hold a table.
+    shards: Vec<Object>,
     pub(crate) queue: ReferenceQueue,
 }
 
@@ -101,9 +111,10 @@ impl WeakTable {
         unsafe { &mut *object.address().as_ptr() }
     }
 
+    /// The entries of a whole table, with those in its shards.
     #[inline]
     pub(crate) fn len(&self) -> usize {
-        self.len
+        self.total_len
     }
 
     /// None, or a power of two of them.
@@ -150,21 +161,33 @@ impl WeakTable {
     }
 
     /// # Safety
-    /// It [has room](Self::has_room). `cell` starts a new entry that points to this table.
+    /// The shard for `cell` [has room](Self::has_room). `cell` starts a new entry that points to this table.
     #[inline]
     pub(crate) unsafe fn insert(&mut self, cell: &WeakCell, barrier: impl Fn(&WeakSlot)) {
-        // SAFETY: a new entry is in no slot.
+        self.total_len += 1;
+        // SAFETY: there is room, and a new entry is in no slot.
+        unsafe { self.shard_mut(cell.hash).put(cell, barrier) };
+    }
+
+    /// # Safety
+    /// This is the shard for `cell`, and has room. `cell` starts an entry of its table, and is in no slot.
+    #[inline]
+    unsafe fn put(&mut self, cell: &WeakCell, barrier: impl Fn(&WeakSlot)) {
+        // SAFETY: that is the contract.
         self.occupied += usize::from(unsafe { file(self.slots(), cell, barrier) });
         self.len += 1;
         self.peak = self.peak.max(self.len);
     }
 
-    /// Clears one of its entries, and lets go of it.
+    /// Clears one of its entries, and lets go of it. Returns the shard that it was in.
     #[inline]
-    pub(crate) fn remove(&mut self, cell: &WeakCell) {
-        self.slot_of(cell).0.set(WeakSlot::TOMBSTONE);
+    pub(crate) fn remove(&mut self, cell: &WeakCell) -> &mut Self {
+        self.total_len -= 1;
+        let shard = self.shard_mut(cell.hash);
+        shard.slot_of(cell).0.set(WeakSlot::TOMBSTONE);
         cell.clear();
-        self.len -= 1;
+        shard.len -= 1;
+        shard
     }
 
     /// Says that the entry just removed had been long-lived, so no room need be kept for the next like it.
@@ -173,8 +196,11 @@ impl WeakTable {
     }
 
     pub(crate) fn clear(&mut self) {
-        self.slots().iter().filter_map(WeakSlot::take).for_each(WeakCell::clear);
-        (self.len, self.occupied) = (0, 0);
+        self.for_each_shard_mut(&mut |shard| {
+            shard.slots().iter().filter_map(WeakSlot::take).for_each(WeakCell::clear);
+            (shard.len, shard.occupied) = (0, 0);
+        });
+        self.total_len = 0;
     }
 
     /// Empties the tombstones, in place.
@@ -190,8 +216,8 @@ impl WeakTable {
     }
 
     /// # Safety
-    /// `array` is a new `[WeakSlot]` of the [length needed](Self::slots_needed), all empty. The barrier has
-    /// run for this table.
+    /// `array` is a new `[WeakSlot]` of at least the [length needed](Self::slots_needed), all empty. The barrier
+    /// has run for this table.
     pub(crate) unsafe fn move_to(&mut self, array: Object) {
         // SAFETY: by the contract. A new array is young, so its slots need no barrier.
         unsafe { self.empty_into(slots_of(array)) };
@@ -229,8 +255,8 @@ impl WeakTable {
         self.occupied = self.len;
     }
 
-    pub(crate) fn spilled_bytes(&self) -> usize {
-        self.spilled.capacity() * size_of::<WeakSlot>()
+    pub(crate) fn owned_bytes(&self) -> usize {
+        self.spilled.capacity() * size_of::<WeakSlot>() + self.shards.capacity() * size_of::<Object>()
     }
 
     /// # Safety
@@ -239,6 +265,7 @@ impl WeakTable {
         let visitor = tracer.visitor();
         self.array = self.array.map(|array| visitor.visit_weak_slots(array));
         self.spilled.iter().for_each(|slot| visitor.visit_entry(slot));
+        self.shards.iter_mut().for_each(|shard| *shard = visitor.visit(*shard));
         if self.can_shrink() {
             // SAFETY: that is the contract.
             visitor.note_weak_table(unsafe { Object::at(Address::of(self)) });
@@ -258,12 +285,16 @@ fn slots_for(len: usize) -> usize {
     (len * 2).next_power_of_two().max(MIN_SLOTS)
 }
 
+/// A queue's hashes are consecutive numbers, which would form one long run.
+#[inline]
+fn spread(hash: u64) -> u64 {
+    hash.wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}
+
 /// Every slot once, starting from where `hash` belongs.
 #[inline]
 fn probe(slots: &[WeakSlot], hash: u64) -> impl Iterator<Item = &WeakSlot> {
-    // A queue's hashes are consecutive numbers, which would form one long run.
-    let spread = hash.wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(32);
-    let (before, after) = slots.split_at(spread as usize & slots.len().saturating_sub(1));
+    let (before, after) = slots.split_at(spread(hash).rotate_left(32) as usize & slots.len().saturating_sub(1));
     after.iter().chain(before)
 }
 
@@ -276,16 +307,4 @@ unsafe fn file(slots: &[WeakSlot], cell: &WeakCell, barrier: impl Fn(&WeakSlot))
     let slot = probe(slots, cell.hash).find(|slot| slot.entry().is_none()).expect("a table is never full");
     barrier(slot);
     slot.0.replace(Address::of(cell).0) == WeakSlot::EMPTY
-}
-
-/// What the collector has to tell a table about its cells. It holds no pointers, so that writing
-/// to it needs no barrier.
-#[derive(Default)]
-pub(crate) struct ReferenceQueue {
-    /// The hashes of the finalizers that it has fired.
-    pub(crate) fired: Vec<u64>,
-    /// How many of those, at the end, the running collection has yet to put in order.
-    pub(crate) unsorted: usize,
-    /// For each component that a bridge is yet to hear of, the components that it points to.
-    pub(crate) components: Vec<Vec<usize>>,
 }

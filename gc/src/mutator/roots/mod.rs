@@ -7,12 +7,16 @@
 //! pointer in it, and a minor collection scans only listed slots. A freed slot stays listed, so
 //! that reusing it at once costs nothing.
 
+mod pages;
+
 use super::Context;
 use crate::{
-    config::tunables::{MAX_ROOT_PAGE_SLOTS, MIN_ROOT_PAGE_SLOTS},
+    config::tunables::LISTED_REPORT_ROOTS,
+    memory::CARD_BYTES,
     object::{Trace, Tracer, TypeInfo},
     platform::{Address, copies::Home, sync::Mutex},
 };
+use pages::Pages;
 use std::{
     cell::{Cell, UnsafeCell},
     mem::{self, MaybeUninit},
@@ -36,6 +40,8 @@ pub(crate) struct Slot {
     info: Cell<Option<&'static TypeInfo>>,
     context: *const Context,
     is_listed: AtomicBool,
+    /// The index of its page.
+    page: u32,
     next_listed: Cell<Link>,
     #[cfg(feature = "profile")]
     place: Cell<&'static std::panic::Location<'static>>,
@@ -152,41 +158,12 @@ pub(crate) struct RootTable {
     free: Cell<Link>,
     /// The slots that this context listed. Some may be other contexts'.
     listed: Cell<Link>,
+    /// How many it has listed since the last collection.
+    newly_listed: Cell<usize>,
     /// Its own context. Unlike a reference, this pointer may reach the counts of the `Arc`.
     context: *const Context,
     home: Home,
     pages: Mutex<Pages>,
-}
-
-#[derive(Default)]
-struct Pages {
-    pages: Vec<Page>,
-    /// Slots that were freed under the lock.
-    returned: Link,
-    is_orphaned: bool,
-}
-
-/// A box of slots that other pointers lead into.
-struct Page(NonNull<[Slot]>);
-
-impl Page {
-    fn slots(&self) -> &[Slot] {
-        // SAFETY: the page is freed only when this is dropped.
-        unsafe { self.0.as_ref() }
-    }
-}
-
-impl Drop for Page {
-    fn drop(&mut self) {
-        // SAFETY: it was a box, and is dropped only when none of its slots is in use or listed.
-        drop(unsafe { Box::from_raw(self.0.as_ptr()) });
-    }
-}
-
-impl Pages {
-    fn slots(&self) -> impl Iterator<Item = &Slot> {
-        self.pages.iter().flat_map(Page::slots)
-    }
 }
 
 impl RootTable {
@@ -195,6 +172,7 @@ impl RootTable {
         let table = Self {
             free: Cell::new(None),
             listed: Cell::new(None),
+            newly_listed: Cell::new(0),
             context,
             home: Home::here(),
             pages: Mutex::default(),
@@ -229,23 +207,7 @@ impl RootTable {
     #[cold]
     fn more_slots(&self) -> NonNull<Slot> {
         self.home.require("make a root in a heap");
-        let mut pages = self.pages.lock();
-        if let Some(returned) = pages.returned.take() {
-            return returned;
-        }
-        let doubled = pages.pages.last().map(|page| 2 * page.slots().len());
-        let count = doubled.map_or(MIN_ROOT_PAGE_SLOTS, |doubled| doubled.min(MAX_ROOT_PAGE_SLOTS));
-        let new_slot = |_| Slot {
-            storage: UnsafeCell::new(Storage::uninit()),
-            info: Cell::new(None),
-            context: self.context,
-            is_listed: AtomicBool::new(false),
-            next_listed: Cell::new(None),
-            #[cfg(feature = "profile")]
-            place: Cell::new(std::panic::Location::caller()),
-        };
-        let page = pages.pages.push_mut(Page(Box::leak((0..count).map(new_slot).collect()).into()));
-        page.slots().iter().rfold(None, |list, slot| slot.push_free(list)).expect("a page has slots")
+        self.pages.lock().take_free(self.context)
     }
 
     /// Whether `slot`, which is in use, belongs to the same heap as this table.
@@ -269,6 +231,20 @@ impl RootTable {
         // Several threads of a shared heap can borrow one root. One of them gets its link.
         if !slot.is_listed.swap(true, Relaxed) {
             slot.next_listed.set(self.listed.replace(Some(slot.into())));
+            self.newly_listed.update(|count| count + 1);
+            if self.newly_listed.get().is_multiple_of(LISTED_REPORT_ROOTS) {
+                self.report_listed();
+            }
+        }
+    }
+
+    /// Rooting old objects allocates nothing, so only this makes a minor collection due before it has too many to scan.
+    #[cold]
+    #[inline(never)]
+    fn report_listed(&self) {
+        if self.home == Home::here() {
+            // SAFETY: this table is a part of its context.
+            unsafe { &*self.context }.dirty_cards.report_like(LISTED_REPORT_ROOTS * size_of::<Slot>() / CARD_BYTES);
         }
     }
 
@@ -283,6 +259,7 @@ impl RootTable {
     /// The world is stopped.
     pub(super) unsafe fn scan_listed(&self, mut scan: impl FnMut(&RootRef) -> bool) {
         let (mut next, mut locked) = (self.listed.take(), None);
+        self.newly_listed.set(0);
         while let Some(slot) = next {
             // SAFETY: while its heap lives, so does a page with a listed slot, and that page's context.
             let (slot, context) = unsafe { (slot.as_ref(), &*slot.as_ref().context) };
@@ -304,19 +281,32 @@ impl RootTable {
         self.pages.lock().slots().filter_map(Slot::content).for_each(|root| scan(&root));
     }
 
-    /// Frees the pages of full size that are empty.
+    pub(super) fn capacity(&self) -> usize {
+        self.pages.lock().capacity()
+    }
+
+    pub(super) fn start_marking(&self) {
+        self.pages.lock().start_marking();
+    }
+
+    /// Scans the next page for the marking, and says whether there was one.
     ///
     /// # Safety
     /// The world is stopped.
-    pub(super) unsafe fn shrink(&self) {
+    pub(super) unsafe fn mark_page(&self, mut scan: impl FnMut(&RootRef)) -> bool {
         let mut pages = self.pages.lock();
-        let is_needed = |slot: &Slot| slot.info.get().is_some() || slot.is_listed.load(Relaxed);
-        let count = pages.pages.len();
-        pages.pages.retain(|page| page.slots().len() < MAX_ROOT_PAGE_SLOTS || page.slots().iter().any(is_needed));
-        if pages.pages.len() < count {
-            pages.returned = None;
-            let free = pages.slots().filter(|slot| slot.info.get().is_none());
-            self.free.set(free.fold(None, |list, slot| slot.push_free(list)));
-        }
+        pages
+            .next_unscanned()
+            .map(|slots| slots.iter().filter_map(Slot::content).for_each(|root| scan(&root)))
+            .is_some()
+    }
+
+    /// Looks at up to `fuel` free slots, to free the pages of full size that are empty. Returns whether it is done.
+    ///
+    /// # Safety
+    /// The world is stopped.
+    pub(super) unsafe fn shrink(&self, fuel: usize) -> bool {
+        // SAFETY: the world is stopped, and that is this table's list.
+        unsafe { self.pages.lock().sort(&self.free, fuel) }
     }
 }

@@ -1,0 +1,108 @@
+//! Splitting a big table, so that no pause has to deal with all its slots.
+//!
+//! A pause scans all of an array that is new or has been purged, and spills one in a single step. So a table that
+//! would need a big array splits for good into *shards*, and keeps no slots itself. A shard is a table in an object
+//! of its own, which grows, shrinks and splits alone. If it has spilled, it moves back when it next gains an entry.
+//!
+//! Entries still point to the whole table, and their hashes lead down from there.
+
+use super::{WeakSlot, WeakTable, slots_for, spread};
+use crate::{
+    object::Object,
+    platform::fallible::{Refused, try_collect},
+};
+use std::{iter, mem};
+
+/// A hash on its way down. Each level mixes it again, as all that reach one shard are alike in the bits used so far.
+#[derive(Clone, Copy)]
+struct Route(u64);
+
+impl Route {
+    #[inline]
+    fn next_index(&mut self, count: usize) -> usize {
+        const ONE: u64 = 1 << 16;
+        self.0 = spread(self.0 ^ self.0 >> 32).rotate_left(16);
+        let fraction = spread(self.0) >> 48;
+        // The first shard gets up to twice the share of the last. Equal ones would all grow between the same two pauses.
+        (fraction * (2 * ONE + fraction) * count as u64 / (3 * ONE * ONE)) as usize
+    }
+}
+
+#[inline]
+fn table_in(shard: Object) -> *mut WeakTable {
+    shard.address().as_ptr()
+}
+
+impl WeakTable {
+    /// The object of the shard that has the slots for `hash`, unless this table has them, and how deep it lies.
+    #[inline]
+    fn descend(&self, hash: u64) -> (Option<Object>, usize) {
+        let (mut table, mut route, mut found, mut depth) = (self, Route(hash), None, 0);
+        while !table.shards.is_empty() {
+            let shard = table.shards[route.next_index(table.shards.len())];
+            // SAFETY: a shard holds a table, `trace` follows it, and it is borrowed with the one above it.
+            (table, found, depth) = (unsafe { &*table_in(shard) }, Some(shard), depth + 1);
+        }
+        (found, depth)
+    }
+
+    /// The table that has the slots for `hash`: this one, unless it has split.
+    #[inline]
+    pub(crate) fn shard(&self, hash: u64) -> &Self {
+        // SAFETY: a shard holds a table, `trace` follows it, and it is borrowed with the one above it.
+        self.descend(hash).0.map_or(self, |shard| unsafe { &*table_in(shard) })
+    }
+
+    #[inline]
+    pub(crate) fn shard_mut(&mut self, hash: u64) -> &mut Self {
+        // SAFETY: as in `shard`, and only one table lists it.
+        self.descend(hash).0.map_or(self, |shard| unsafe { &mut *table_in(shard) })
+    }
+
+    /// Passes on each table that has slots.
+    pub(crate) fn for_each_shard<'a>(&'a self, body: &mut impl FnMut(&'a Self)) {
+        if self.shards.is_empty() {
+            return body(self);
+        }
+        // SAFETY: as in `shard`.
+        self.shards.iter().for_each(|&shard| unsafe { &*table_in(shard) }.for_each_shard(body));
+    }
+
+    pub(crate) fn for_each_shard_mut(&mut self, body: &mut impl FnMut(&mut Self)) {
+        if self.shards.is_empty() {
+            return body(self);
+        }
+        // SAFETY: as in `shard_mut`.
+        self.shards.iter().for_each(|&shard| unsafe { &mut *table_in(shard) }.for_each_shard_mut(body));
+    }
+
+    /// The slots that each would need if the shard for `hash` split into `count`. It refuses if one would get all the
+    /// entries, as it does when they have the same hash.
+    pub(crate) fn plan_split(&self, hash: u64, count: usize) -> Result<impl Iterator<Item = usize> + use<>, Refused> {
+        let (shard, depth) = (self.shard(hash), self.descend(hash).1);
+        let mut lens = try_collect(iter::repeat_n(0, count))?;
+        shard.slots().iter().filter_map(WeakSlot::cell).for_each(|cell| lens[index_at(depth, cell.hash, count)] += 1);
+        if lens.contains(&shard.len) { Err(Refused) } else { Ok(lens.into_iter().map(slots_for)) }
+    }
+
+    /// Splits the shard for `hash`.
+    ///
+    /// # Safety
+    /// `shards` are new empty tables, with new arrays of the [planned](Self::plan_split) lengths. The barrier has run
+    /// for the shard that splits.
+    pub(crate) unsafe fn split(&mut self, hash: u64, shards: Vec<Object>) {
+        let shard = self.shard_mut(hash);
+        let emptied = Self { array: shard.array.take(), spilled: mem::take(&mut shard.spilled), ..Self::default() };
+        (shard.shards, shard.len, shard.occupied, shard.peak) = (shards, 0, 0, 0);
+        for cell in emptied.slots().iter().filter_map(WeakSlot::take) {
+            // SAFETY: its new shard has room, in slots that are young, and the entry has just left its slot.
+            unsafe { self.shard_mut(cell.hash).put(cell, |_| ()) };
+        }
+    }
+}
+
+/// Which of `count` shards `hash` goes to, from one that lies at `depth`.
+fn index_at(depth: usize, hash: u64, count: usize) -> usize {
+    let mut route = Route(hash);
+    (0..=depth).fold(0, |_, _| route.next_index(count))
+}

@@ -1,0 +1,122 @@
+//! The ephemerons whose keys are not reached.
+//!
+//! An ephemeron is looked at when it is found, and once more when its key is reached, so a chain takes linear
+//! time. For that, the key gets [`Flags::AWAITED`], and the worker that reaches an object with that flag
+//! reports it. If there is no memory to file it under its key, it is looked at in every round instead.
+
+use super::Reachability;
+use crate::{
+    memory::BLOCK_BYTES,
+    object::{DiscoveredList, Flags, Object, WeakRef},
+    platform::fallible::Refused,
+};
+use std::{
+    collections::{HashMap, hash_map::IntoValues},
+    hash::{BuildHasherDefault, Hasher},
+};
+
+type Map<K, V> = HashMap<K, V, BuildHasherDefault<WordHasher>>;
+type ByKey = Map<Object, DiscoveredList>;
+
+#[derive(Default)]
+pub(in crate::tracing) struct Awaiting {
+    /// Those whose keys have the flag. Each block of keys has a map, as one for all would be slow to grow in a slice.
+    by_block: Map<usize, ByKey>,
+    /// Those for which the maps had no memory.
+    pub(super) unfiled: DiscoveredList,
+}
+
+fn block_number(key: Object) -> usize {
+    key.address().0 / BLOCK_BYTES
+}
+
+impl Awaiting {
+    pub(super) fn is_empty(&self) -> bool {
+        self.by_block.is_empty() && self.unfiled.is_empty()
+    }
+
+    pub(super) fn insert(&mut self, key: Object, cell: WeakRef<'_>) {
+        if self.unfiled.is_empty() && self.by_block.try_reserve(1).is_ok() {
+            let by_key = self.by_block.entry(block_number(key)).or_default();
+            if by_key.try_reserve(1).is_ok() {
+                key.add_flags(Flags::AWAITED);
+                return by_key.entry(key).or_default().push(cell);
+            }
+        }
+        self.unfiled.push(cell);
+    }
+
+    pub(in crate::tracing) fn of_key(&self, key: Object) -> Result<impl Iterator<Item = WeakRef<'_>>, Refused> {
+        let cells = self.by_block.get(&block_number(key)).and_then(|by_key| by_key.get(&key));
+        self.unfiled.is_empty().then(|| cells.into_iter().flat_map(DiscoveredList::iter)).ok_or(Refused)
+    }
+
+    /// Takes the ephemerons of a key that a worker has reported.
+    pub(super) fn take_reached<W: Reachability>(&mut self, key: Object) -> DiscoveredList {
+        W::reached(key).expect("only a key that is reached is reported").remove_flags(Flags::AWAITED);
+        self.by_block.get_mut(&block_number(key)).and_then(|by_key| by_key.remove(&key)).unwrap_or_default()
+    }
+
+    /// Moves those of every key that is reached to `list`, for when reports were lost.
+    pub(super) fn take_all_reached<W: Reachability>(&mut self, list: &mut DiscoveredList) {
+        for by_key in self.by_block.values_mut() {
+            for (key, mut cells) in by_key.extract_if(|&key, _| W::reached(key).is_some()) {
+                W::reached(key).inspect(|key| key.remove_flags(Flags::AWAITED));
+                list.append(&mut cells);
+            }
+        }
+    }
+
+    /// Forgets them all. No key has moved.
+    pub(super) fn clear(mut self) {
+        for (key, mut cells) in self.by_block.into_values().flatten() {
+            key.remove_flags(Flags::AWAITED);
+            cells.clear();
+        }
+        self.unfiled.clear();
+    }
+
+    /// The keys keep the flag, as they are dead.
+    pub(super) fn into_cells(self) -> Cells {
+        Cells { blocks: self.by_block.into_values(), keys: IntoValues::default(), list: self.unfiled }
+    }
+}
+
+/// The ephemerons that were [`Awaiting`], to be taken one at a time.
+#[derive(Default)]
+pub(super) struct Cells {
+    blocks: IntoValues<usize, ByKey>,
+    keys: IntoValues<Object, DiscoveredList>,
+    list: DiscoveredList,
+}
+
+impl Cells {
+    pub(super) fn pop<'a>(&mut self) -> Option<WeakRef<'a>> {
+        while self.list.is_empty() {
+            match self.keys.next() {
+                Some(list) => self.list = list,
+                None => self.keys = self.blocks.next()?.into_values(),
+            }
+        }
+        self.list.pop()
+    }
+}
+
+/// Fibonacci hashing. No input chooses an address, so the maps need no SipHash.
+#[derive(Default)]
+struct WordHasher(u64);
+
+impl Hasher for WordHasher {
+    fn write(&mut self, _: &[u8]) {
+        unreachable!("a key hashes as one word");
+    }
+
+    fn write_usize(&mut self, word: usize) {
+        self.0 = (word as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    }
+
+    fn finish(&self) -> u64 {
+        // The high bits are the well mixed ones, and the table indexes by the low.
+        self.0 ^ self.0 >> 32
+    }
+}
