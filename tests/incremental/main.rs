@@ -9,6 +9,8 @@ mod growth;
 mod interruptions;
 mod marking;
 mod pacing;
+mod references;
+mod roots;
 mod weak;
 mod weak_tables;
 

@@ -65,3 +65,24 @@ fn a_burst_of_roots_is_freed_in_idle_time() {
     // The time is so long that a slice always fits, however slow the machine is.
     assert!(assert_a_burst_is_freed("", |mc| _ = mc.collect_for(Duration::from_secs(3600))) > 0);
 }
+
+/// Runs slices until two markings have ended. Returns what all gave back or took, and the most that one did.
+fn changes_by_slices(mc: &mut Mutator) -> (usize, usize) {
+    let (goal, mut total, mut most) = (mc.stats().major_collections + 2, 0, 0);
+    while mc.stats().major_collections < goal {
+        let before = malloc::bytes();
+        mc.safepoint();
+        let change = malloc::bytes().abs_diff(before) as usize;
+        (total, most) = (total + change, most.max(change));
+    }
+    (total, most)
+}
+
+#[test]
+fn no_slice_frees_all_of_a_burst_of_roots() {
+    exact_heap("workers=1, stress=incremental").enter(|mc| {
+        drop(Vec::from_iter((0..30_000).map(|value| mc.root(value))));
+        let (total, most) = changes_by_slices(mc);
+        assert!(total > 1 << 19 && most < total / 10, "one slice freed {most} of {total} bytes");
+    });
+}

@@ -277,6 +277,10 @@ pub(crate) const SMALL_NURSERY_SERIAL_OBJECTS: usize = 65_536;
 /// The objects that a worker scans between looks at whether it should share. Fewer balance better.
 pub(crate) const BATCH_OBJECTS: usize = 256;
 
+/// A slice counts a look at a weak cell as so many objects, as it misses the cache several times. More reads the
+/// clock more often.
+pub(crate) const WEAK_CELL_OBJECTS: usize = 4;
+
 /// As `SERIAL_OBJECTS`, for work that goes block by block.
 pub(crate) const SERIAL_BLOCKS: usize = 32;
 

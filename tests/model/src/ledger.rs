@@ -5,7 +5,7 @@ use std::{
     mem,
     sync::{Arc, Mutex, MutexGuard},
 };
-use tenure::Trace;
+use tenure::{Collection, CollectionKind, Trace};
 
 #[derive(Clone, Default, Trace)]
 pub struct Ledger(#[trace(skip)] Arc<Mutex<News>>);
@@ -14,15 +14,25 @@ pub struct Ledger(#[trace(skip)] Arc<Mutex<News>>);
 pub struct News {
     pub has_paused: bool,
     pub dropped: Vec<Id>,
+    /// Whether there has been a slice since the last marking ended. Taking the news leaves it.
+    has_sliced: bool,
 }
 
 impl Ledger {
-    pub fn note_pause(&self) {
-        self.news().has_paused = true;
+    pub fn note_pause(&self, pause: &Collection) {
+        let mut news = self.news();
+        news.has_paused = true;
+        news.has_sliced = pause.live_bytes.is_none() && (news.has_sliced || pause.kind == CollectionKind::Slice);
+    }
+
+    pub fn may_be_marking(&self) -> bool {
+        self.news().has_sliced
     }
 
     pub fn take_news(&self) -> News {
-        mem::take(&mut self.news())
+        let mut news = self.news();
+        let left = News { has_sliced: news.has_sliced, ..News::default() };
+        mem::replace(&mut news, left)
     }
 
     fn news(&self) -> MutexGuard<'_, News> {

@@ -13,6 +13,7 @@ pub enum Event {
     DestructorRun,
     WeakCleared,
     EphemeronCleared,
+    EphemeronWithheld,
     Finalization,
     Revival,
     HashCompared,

@@ -5,7 +5,7 @@
 //! An entry is an object that starts with a [`WeakCell`]. Exactly one slot points to it, and nothing
 //! else in the heap does. A cell is cleared only together with its slot. So a pass may read an entry
 //! before it has won it, and an entry whose slot is vacated is garbage at once. Likewise, only its
-//! table points to an array of slots.
+//! table points to an array of slots, or to a shard.
 //!
 //! # Shrinking
 //!
@@ -226,27 +226,31 @@ impl WeakTable {
 
     /// Whether [`spill_if_sparse`](Self::spill_if_sparse) could ever do anything at this size.
     fn can_shrink(&self) -> bool {
-        self.slots().len() >= SPARSE_MULTIPLE * MIN_SLOTS
+        self.slots().len() >= SPARSE_MULTIPLE * MIN_SLOTS || !self.shards.is_empty()
     }
 
-    /// Ends a marking. Says whether the table has let go of its slots for fewer, which takes memory unless it is empty.
+    /// Ends a marking. Says whether the table has let go of its slots or its shards for fewer slots, which takes memory
+    /// unless it is empty. It passes each object that it lets go of to `discard`, with the bytes that that owned.
     ///
     /// # Safety
     /// No object is young.
-    pub(crate) unsafe fn spill_if_sparse(&mut self) -> bool {
-        if self.slots().len() < SPARSE_MULTIPLE * slots_for(mem::take(&mut self.peak).max(self.len)) {
-            return false;
-        }
-        let count = if self.len == 0 { 0 } else { self.slots_needed() };
+    pub(crate) unsafe fn spill_if_sparse(&mut self, discard: &mut impl FnMut(Object, usize)) -> bool {
+        let len = if self.shards.is_empty() { self.len_if_sparse() } else { self.len_if_shards_are_sparse() };
+        let Some(len) = len else { return false };
+        let count = if len == 0 { 0 } else { slots_for(len) };
         let Ok(spilled) = try_collect(iter::repeat_with(WeakSlot::default).take(count)) else { return false };
         // SAFETY: the slots are new, and need no barrier as the entries are old.
-        unsafe { self.empty_into(&spilled) };
-        (self.array, self.spilled) = (None, spilled);
+        unsafe { self.dissolve_into(&spilled, discard) };
+        (self.spilled, self.len, self.occupied) = (spilled, len, len);
         true
     }
 
+    fn len_if_sparse(&mut self) -> Option<usize> {
+        (self.slots().len() >= SPARSE_MULTIPLE * slots_for(mem::take(&mut self.peak).max(self.len))).then_some(self.len)
+    }
+
     /// # Safety
-    /// `slots` are empty and enough, need no barrier, and become this table's.
+    /// `slots` have room, need no barrier, and become those of this table or of one above it.
     unsafe fn empty_into(&mut self, slots: &[WeakSlot]) {
         for cell in self.slots().iter().filter_map(WeakSlot::take).take(self.len) {
             // SAFETY: the entry has just left its slot.

@@ -1,12 +1,13 @@
 //! Splitting a big table, so that no pause has to deal with all its slots.
 //!
 //! A pause scans all of an array that is new or has been purged, and spills one in a single step. So a table that
-//! would need a big array splits for good into *shards*, and keeps no slots itself. A shard is a table in an object
+//! would need a big array splits into *shards*, and keeps no slots itself. A shard is a table in an object
 //! of its own, which grows, shrinks and splits alone. If it has spilled, it moves back when it next gains an entry.
+//! A marking merges shards again once they are nearly all empty.
 //!
 //! Entries still point to the whole table, and their hashes lead down from there.
 
-use super::{WeakSlot, WeakTable, slots_for, spread};
+use super::{MIN_SLOTS, SPARSE_MULTIPLE, WeakSlot, WeakTable, slots_for, spread};
 use crate::{
     object::Object,
     platform::fallible::{Refused, try_collect},
@@ -98,6 +99,34 @@ impl WeakTable {
             // SAFETY: its new shard has room, in slots that are young, and the entry has just left its slot.
             unsafe { self.shard_mut(cell.hash).put(cell, |_| ()) };
         }
+    }
+
+    /// The entries in its shards, if there are no more than shards, and those have not kept room for others.
+    pub(super) fn len_if_shards_are_sparse(&self) -> Option<usize> {
+        let (mut count, mut len, mut slots) = (0, 0, 0);
+        self.for_each_shard(&mut |shard| {
+            (count, len, slots) = (count + 1, len + shard.len, slots + shard.slots().len())
+        });
+        (len <= count && slots < count * SPARSE_MULTIPLE * MIN_SLOTS).then_some(len)
+    }
+
+    /// Moves its entries and its shards' to `slots`, and lets go of all that held them.
+    ///
+    /// # Safety
+    /// `slots` have room, need no barrier, and become those of this table or of one above it.
+    pub(super) unsafe fn dissolve_into(&mut self, slots: &[WeakSlot], discard: &mut impl FnMut(Object, usize)) {
+        for object in mem::take(&mut self.shards) {
+            // SAFETY: as in `shard_mut`, and by the contract.
+            unsafe {
+                let shard = &mut *table_in(object);
+                discard(object, shard.owned_bytes());
+                shard.dissolve_into(slots, discard);
+            }
+        }
+        // SAFETY: that is the contract.
+        unsafe { self.empty_into(slots) };
+        self.array.take().into_iter().for_each(|array| discard(array, 0));
+        (self.spilled, self.len, self.occupied) = (Vec::new(), 0, 0);
     }
 }
 

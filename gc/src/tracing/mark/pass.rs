@@ -2,6 +2,7 @@
 
 use super::{Marker, Shaded, with_marking};
 use crate::{
+    config::tunables::WEAK_CELL_OBJECTS,
     mutator::World,
     object::{Object, Visitor},
     sizing::Marked,
@@ -106,7 +107,7 @@ impl MarkPass {
                 return self.scan_root_page(world);
             }
         }
-        self.references.step(&mut self.team.leader, fuel);
+        self.references.step(&mut self.team.leader, fuel.div_ceil(WEAK_CELL_OBJECTS));
     }
 
     /// Takes the marks for all that is reachable. It [is drained](Self::is_drained), in a pause that left no object

@@ -1,6 +1,6 @@
 //! Taking the marks off what weak tables let go of as a marking ends, so that its own sweep frees that.
 //!
-//! It is sound because [nothing else points](crate::object::WeakTable) to an entry or to an array of slots.
+//! It is sound because [nothing else points](crate::object::WeakTable) to an entry, an array of slots or a shard.
 
 use super::{Marker, with_marking};
 use crate::{
@@ -32,12 +32,15 @@ impl Marker {
         {
             // SAFETY: `note_weak_table` was given a table, which has not moved, and nothing else is using it.
             let table = unsafe { WeakTable::open(object) };
-            let (array, owned, slots) = (table.array(), table.owned_bytes(), table.slots().len());
-            fuel -= 1;
+            let (owned, mut slots) = (table.owned_bytes(), 0);
+            table.for_each_shard(&mut |shard| (slots, fuel) = (slots + shard.slots().len(), fuel.saturating_sub(1)));
+            let mut discard = |object, owned| {
+                self.unmark(object);
+                self.unmarked.owned += owned;
+            };
             // SAFETY: no object is young.
-            if unsafe { table.spill_if_sparse() } {
+            if unsafe { table.spill_if_sparse(&mut discard) } {
                 fuel = fuel.saturating_sub(slots);
-                array.into_iter().for_each(|array| self.unmark(array));
                 self.unmarked.owned += owned;
                 self.marked.owned = self.marked.owned.saturating_add(table.owned_bytes());
                 // The entries are marked, but those in the collection set have a new referrer.

@@ -112,7 +112,7 @@ impl Driver {
 
     fn start<M: HeapMode>(&mut self, mc: &Mutator<M>) {
         let (mc, ledger) = (M::any(mc), self.ledger.clone());
-        any_mode!(mc => mc.on_collection(move |_| ledger.note_pause()));
+        any_mode!(mc => mc.on_collection(move |pause| ledger.note_pause(pause)));
         self.add_first_roots(mc);
     }
 

@@ -160,7 +160,9 @@ impl Driver {
     fn remove_entry<'gc>(&mut self, mc: AnyMutator<'gc>, table: Twin<'gc>, choice: usize) {
         let entries = self.read_entries(mc, table);
         let links = &mut self.graph[table.id].links;
-        let Some(index) = choice.checked_rem(links.len()) else { return };
+        // A map shows a key and a value for each entry that it does not withhold.
+        let shown = if matches!(table.value, Value::Map(_)) { entries.len() / 2 } else { links.len() };
+        let Some(index) = choice.checked_rem(shown) else { return };
         let link = links.remove(index);
         let was_there = match (table.value, entries.get(index).map(|key| key.value)) {
             (Value::Set(set), _) => any_mode!(mc => set.take(mc, &link.key)).is_some(),
@@ -182,14 +184,16 @@ impl Driver {
                     let found = any_mode!(mc => set.get(mc, &member.id));
                     assert!(found.is_some_and(|found| Gc::ptr_eq(found, member)), "set {id} cannot find a member");
                 }
-                self.read_keys(id, members.into_iter().map(|pair| (pair.id, Value::Pair(pair))).collect())
+                self.read_keys(id, members.into_iter().map(|pair| (pair.id, Value::Pair(pair))).collect(), 0)
             }
             Value::Map(map) => {
                 let mut entries: Vec<_> = any_mode!(mc => map.iter(mc).collect());
-                assert_eq!(any_mode!(mc => map.len(mc)), entries.len(), "the length of map {id}");
+                let withheld = any_mode!(mc => map.len(mc)).checked_sub(entries.len()).expect("a map is too short");
+                assert!(withheld == 0 || self.ledger.may_be_marking(), "the length of map {id}");
+                self.tally[Event::EphemeronWithheld] += withheld as u64;
                 entries.sort_unstable_by_key(|(_, held)| held.tag);
                 let keys = entries.iter().map(|&(key, held)| (held.tag, Value::Object(key)));
-                let mut twins = self.read_keys(id, keys.collect());
+                let mut twins = self.read_keys(id, keys.collect(), withheld);
                 for (index, (key, _)) in entries.into_iter().enumerate() {
                     let edge = any_mode!(mc => map.get_ref(mc, key)).and_then(|held| held.edge);
                     twins.extend(self.twin_of_edge(self.graph[id].links[index].value, edge));
@@ -216,15 +220,16 @@ impl Driver {
     fn read_weak<'gc>(&mut self, id: Id, target: Option<Gc<'gc, DynObject<'gc>>>) -> Vec<Twin<'gc>> {
         let key = || self.graph[id].links.first().unwrap_or_else(|| panic!("weak pointer {id} should be cleared")).key;
         let keys = target.map(|target| (key(), Value::Object(target)));
-        self.read_keys(id, keys.into_iter().collect())
+        self.read_keys(id, keys.into_iter().collect(), 0)
     }
 
-    fn read_keys<'gc>(&mut self, table: Id, mut keys: Vec<(Id, Value<'gc>)>) -> Vec<Twin<'gc>> {
+    fn read_keys<'gc>(&mut self, table: Id, mut keys: Vec<(Id, Value<'gc>)>, withheld: usize) -> Vec<Twin<'gc>> {
         keys.sort_unstable_by_key(|&(id, _)| id);
         let before = self.graph[table].links.len();
-        self.graph.note_keys(table, &keys.iter().map(|&(id, _)| id).collect::<Vec<_>>());
+        self.graph.note_keys(table, &keys.iter().map(|&(id, _)| id).collect::<Vec<_>>(), withheld);
+        let cleared = before - self.graph[table].links.len();
         let is_map = self.graph[table].role == Some(Role::Map);
-        self.tally[if is_map { Event::EphemeronCleared } else { Event::WeakCleared }] += (before - keys.len()) as u64;
+        self.tally[if is_map { Event::EphemeronCleared } else { Event::WeakCleared }] += cleared as u64;
         keys.into_iter().map(|(id, value)| self.twin(id, value)).collect()
     }
 }

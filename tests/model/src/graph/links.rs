@@ -23,6 +23,8 @@ pub struct Link {
     pub(super) earliest: Option<u64>,
     /// The pause by which it was queued for certain. A link that is cleared for certain is removed.
     pub(super) latest: Option<u64>,
+    /// Whether a pause since it was last seen may have found its key unreachable, if only until it was revived.
+    pub(super) was_unreachable: bool,
 }
 
 impl Link {
@@ -36,21 +38,28 @@ impl Link {
 }
 
 impl Graph {
-    /// Learns that `table` has just these `keys`, which are sorted. Its links then match them one for one.
-    pub fn note_keys(&mut self, table: Id, keys: &[Id]) {
+    /// Learns that `table` shows just these `keys`, which are sorted, and has `withheld` more entries that wait to
+    /// hear what finalizers revive. Its first links then match the keys one for one.
+    pub fn note_keys(&mut self, table: Id, keys: &[Id], withheld: usize) {
         let links = std::mem::take(&mut self[table].links);
-        let (mut present, cleared): (Vec<_>, _) =
+        let (mut present, mut cleared): (Vec<_>, _) =
             links.into_iter().partition(|link| keys.binary_search(&link.key).is_ok());
+        assert!(withheld <= cleared.len(), "table {table} counts an entry that should be gone");
+        // Which of them are only withheld shows later.
+        let unknown = if withheld > 0 { std::mem::take(&mut cleared) } else { Vec::new() };
+        for Link { key, was_unreachable, .. } in &unknown {
+            assert!(was_unreachable, "table {table} hides object {key}, which was reachable at every pause");
+        }
         for Link { key, earliest, .. } in cleared {
             assert!(earliest.is_some(), "table {table} lost object {key}, which was reachable at every pause");
             // Unlike a weak pointer, a map keeps a key that is revived.
             self[key].is_dead |= self[table].role == Some(Role::Map);
         }
         present.sort_unstable_by_key(|link| link.key);
-        present.iter_mut().for_each(|link| link.earliest = None);
+        present.iter_mut().for_each(|link| (link.earliest, link.was_unreachable) = (None, false));
         let expected: Vec<_> = present.iter().map(|link| link.key).collect();
         assert_eq!(keys, expected, "table {table} has an entry that should be gone");
-        self[table].links = present;
+        self[table].links = [present, unknown].concat();
     }
 
     /// Learns that `queue` handed out a registration, and returns that.

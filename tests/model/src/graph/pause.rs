@@ -78,6 +78,7 @@ impl Graph {
         for &table in &self.tables {
             let Node { role, links, .. } = &mut self.nodes[table];
             let is_safe = if *role == Some(Role::Map) { kept } else { reachable };
+            links.iter_mut().for_each(|link| link.was_unreachable |= !reachable[link.key]);
             for link in links.iter_mut().filter(|link| !is_safe[link.key]) {
                 link.earliest.get_or_insert(self.clock);
             }
