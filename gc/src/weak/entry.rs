@@ -44,13 +44,18 @@ impl<'gc, K: ?Sized, V> Entry<'gc, K, V> {
     /// The key, for a program that may not have it already: the read barrier.
     #[inline]
     pub(crate) fn visible_key<M: Mode>(&self, mc: &Mutator<M>) -> Option<Gc<'gc, K>> {
-        self.key().filter(|_| !self.is_hidden(mc))
+        if self.is_hidden(mc) { None } else { self.key() }
     }
 
     /// Whether a marking in slices has found the key unreachable, and has yet to clear or keep the entry.
     #[inline]
     pub(crate) fn is_hidden<M: Mode>(&self, mc: &Mutator<M>) -> bool {
-        self.cell.is_listed() && mc.verdict().hides(&self.cell)
+        #[cold]
+        #[inline(never)]
+        fn ask<M: Mode>(cell: &WeakCell, mc: &Mutator<M>) -> bool {
+            mc.verdict().hides(cell)
+        }
+        self.cell.is_listed() && ask(&self.cell, mc)
     }
 
     /// The key, unless the entry is cleared.

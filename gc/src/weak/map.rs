@@ -227,6 +227,9 @@ impl<'gc, K: ?Sized, V> WeakMap<'gc, K, V> {
 
     /// The entries that the map has now, in no order. It may be changed while they are read.
     ///
+    /// Between the slices of a collection, it leaves out an entry whose key has been found unreachable. The entry
+    /// shows again if [finalization](crate::FinalizationQueue) revives the key.
+    ///
     /// ```
     /// # use tenure::*;
     /// # Heap::new().enter(|mc| {
@@ -245,7 +248,7 @@ impl<'gc, K: ?Sized, V> WeakMap<'gc, K, V> {
         self.0.lock(mc).read_visible(mc, |entry| entry.key().zip(entry.value().map(Gc::as_ref))).into_iter()
     }
 
-    /// Removes the entries that `keeps` refuses.
+    /// Removes the entries that `keeps` refuses, of those that [`iter`](Self::iter) shows.
     ///
     /// ```
     /// # use tenure::*;
@@ -281,7 +284,7 @@ impl<'gc, K: ?Sized, V> WeakMap<'gc, K, V> {
         self.0.lock(mc).clear();
     }
 
-    /// The number of entries, with those whose keys no collection has found dead yet.
+    /// The number of entries, with those whose keys are dead and that no collection has removed yet.
     ///
     /// ```
     /// # use tenure::*;

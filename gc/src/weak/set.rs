@@ -277,7 +277,7 @@ impl<'gc, T: ?Sized> WeakSet<'gc, T> {
         self.0.lock(mc).shrink_to_fit(mc);
     }
 
-    /// The number of members, with those that no collection has found dead yet.
+    /// The number of members, with the dead ones that no collection has removed yet.
     ///
     /// ```
     /// # use tenure::*;

@@ -11,6 +11,7 @@ use crate::{
     object::{Gc, Object, PointerMap, ReferenceQueue, Role, Trace, Tracer, WeakSlot, WeakTable},
     platform::fallible::TryPush,
     sizing::OutOfMemory,
+    tracing::Verdict,
 };
 use std::{hash::RandomState, iter, marker::PhantomData};
 
@@ -109,16 +110,12 @@ impl<'gc, K: ?Sized, V> Table<'gc, K, V> {
         mc: &'gc Mutator<M>,
         read: impl Fn(&Entry<'gc, K, V>) -> Option<T>,
     ) -> Vec<T> {
-        let (mut visible, mut condemned) = (Vec::with_capacity(self.len()), Vec::new());
-        self.entries().for_each(|entry| {
-            if !entry.is_hidden(mc) {
-                visible.extend(read(&entry));
-            } else if entry.cell.is_condemned() {
-                condemned.push(entry);
-            }
-        });
-        condemned.into_iter().for_each(|entry| self.remove(entry));
-        visible
+        if mc.verdict() == Verdict::Open {
+            return self.entries().filter_map(|entry| read(&entry)).collect();
+        }
+        let (hidden, visible): (Vec<_>, Vec<_>) = self.entries().partition(|entry| entry.is_hidden(mc));
+        hidden.into_iter().filter(|entry| entry.cell.is_condemned()).for_each(|entry| self.remove(entry));
+        visible.into_iter().filter_map(|entry| read(&entry)).collect()
     }
 
     /// The entry filed under `hash` that `is_wanted` accepts.

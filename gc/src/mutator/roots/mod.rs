@@ -158,8 +158,8 @@ pub(crate) struct RootTable {
     free: Cell<Link>,
     /// The slots that this context listed. Some may be other contexts'.
     listed: Cell<Link>,
-    /// How many it has listed since the last collection.
-    newly_listed: Cell<usize>,
+    /// How many more it may list before it tells its heap.
+    until_report: Cell<usize>,
     /// Its own context. Unlike a reference, this pointer may reach the counts of the `Arc`.
     context: *const Context,
     home: Home,
@@ -172,7 +172,7 @@ impl RootTable {
         let table = Self {
             free: Cell::new(None),
             listed: Cell::new(None),
-            newly_listed: Cell::new(0),
+            until_report: Cell::new(LISTED_REPORT_ROOTS),
             context,
             home: Home::here(),
             pages: Mutex::default(),
@@ -231,8 +231,8 @@ impl RootTable {
         // Several threads of a shared heap can borrow one root. One of them gets its link.
         if !slot.is_listed.swap(true, Relaxed) {
             slot.next_listed.set(self.listed.replace(Some(slot.into())));
-            self.newly_listed.update(|count| count + 1);
-            if self.newly_listed.get().is_multiple_of(LISTED_REPORT_ROOTS) {
+            self.until_report.update(|count| count - 1);
+            if self.until_report.get() == 0 {
                 self.report_listed();
             }
         }
@@ -242,6 +242,7 @@ impl RootTable {
     #[cold]
     #[inline(never)]
     fn report_listed(&self) {
+        self.until_report.set(LISTED_REPORT_ROOTS);
         if self.home == Home::here() {
             // SAFETY: this table is a part of its context.
             unsafe { &*self.context }.dirty_cards.report_like(LISTED_REPORT_ROOTS * size_of::<Slot>() / CARD_BYTES);
@@ -259,7 +260,7 @@ impl RootTable {
     /// The world is stopped.
     pub(super) unsafe fn scan_listed(&self, mut scan: impl FnMut(&RootRef) -> bool) {
         let (mut next, mut locked) = (self.listed.take(), None);
-        self.newly_listed.set(0);
+        self.until_report.set(LISTED_REPORT_ROOTS);
         while let Some(slot) = next {
             // SAFETY: while its heap lives, so does a page with a listed slot, and that page's context.
             let (slot, context) = unsafe { (slot.as_ref(), &*slot.as_ref().context) };

@@ -44,12 +44,13 @@ struct Page {
 impl Page {
     /// All its slots are in its own list.
     fn new(len: usize, index: usize, context: *const Context) -> Self {
+        let page = index.try_into().expect("that many pages would not fit in memory");
         let new_slot = |_| Slot {
             storage: UnsafeCell::new(Storage::uninit()),
             info: Cell::new(None),
             context,
             is_listed: AtomicBool::new(false),
-            page: index.try_into().expect("that many pages would not fit in memory"),
+            page,
             next_listed: Cell::new(None),
             #[cfg(feature = "profile")]
             place: Cell::new(std::panic::Location::caller()),
@@ -74,6 +75,18 @@ impl Drop for Page {
     fn drop(&mut self) {
         // SAFETY: it was a box, and is dropped only when none of its slots is in use or listed.
         drop(unsafe { Box::from_raw(self.slots.as_ptr()) });
+    }
+}
+
+impl Slot {
+    /// Puts it first in `list`, and returns the rest of the list that it was first in.
+    ///
+    /// # Safety
+    /// The slot is free, and the caller has its list.
+    #[inline]
+    unsafe fn move_to(&self, list: &mut Link) -> Link {
+        // SAFETY: a free slot's storage holds a link.
+        unsafe { self.storage::<Link>().replace(list.replace(self.into())) }
     }
 }
 
@@ -125,32 +138,32 @@ impl Pages {
         let unsorted = self.unsorted.unwrap_or(if self.capacity < MAX_ROOT_PAGE_SLOTS { 0 } else { self.capacity });
         let (mut rest, mut listed, count) = (free.take(), None, fuel.min(unsorted));
         self.unsorted = Some(unsorted - count);
+        let pages = &mut *self.pages;
         for _ in 0..count {
             let Some(slot) = rest.or_else(|| self.returned.take()) else {
                 self.unsorted = Some(0);
                 break;
             };
-            // SAFETY: a page lives while one of its slots is in such a list, and a free slot holds a link.
-            let slot = unsafe {
-                rest = slot.as_ref().storage::<Link>().read();
-                slot.as_ref()
-            };
+            // SAFETY: a page lives while one of its slots is in such a list.
+            let slot = unsafe { slot.as_ref() };
             if slot.is_listed.load(Relaxed) {
-                listed = slot.push_free(listed);
-            } else {
-                let index = slot.page as usize;
-                let page = &mut self.pages[index];
-                (page.free, page.free_len) = (slot.push_free(page.free), page.free_len + 1);
-                self.first_spare = self.first_spare.min(index);
-                if page.free_len == MAX_ROOT_PAGE_SLOTS {
-                    self.capacity -= mem::replace(page, Page::empty()).slots.len();
-                }
+                // SAFETY: the slot is free, and has left its list.
+                rest = unsafe { slot.move_to(&mut listed) };
+                continue;
+            }
+            let page = &mut pages[slot.page as usize];
+            // SAFETY: as above.
+            rest = unsafe { slot.move_to(&mut page.free) };
+            page.free_len += 1;
+            if page.free_len == MAX_ROOT_PAGE_SLOTS {
+                self.capacity -= mem::replace(page, Page::empty()).slots.len();
             }
         }
+        self.first_spare = 0;
         // The next minor collection will look at these, so they keep their pages.
         while let Some(slot) = listed {
             // SAFETY: as above.
-            unsafe { (listed, rest) = (slot.as_ref().storage::<Link>().read(), slot.as_ref().push_free(rest)) };
+            listed = unsafe { slot.as_ref().move_to(&mut rest) };
         }
         free.set(rest);
         self.unsorted == Some(0)

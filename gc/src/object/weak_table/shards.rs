@@ -35,29 +35,31 @@ fn table_in(shard: Object) -> *mut WeakTable {
 }
 
 impl WeakTable {
-    /// The object of the shard that has the slots for `hash`, unless this table has them, and how deep it lies.
-    #[inline]
-    fn descend(&self, hash: u64) -> (Option<Object>, usize) {
-        let (mut table, mut route, mut found, mut depth) = (self, Route(hash), None, 0);
-        while !table.shards.is_empty() {
-            let shard = table.shards[route.next_index(table.shards.len())];
+    /// The shard that has the slots for `hash`, of a table that has split, and how deep it lies.
+    #[inline(never)]
+    fn descend(&self, hash: u64) -> (*mut Self, usize) {
+        let (mut shards, mut route, mut depth) = (&self.shards, Route(hash), 0);
+        loop {
+            let shard = table_in(shards[route.next_index(shards.len())]);
             // SAFETY: a shard holds a table, `trace` follows it, and it is borrowed with the one above it.
-            (table, found, depth) = (unsafe { &*table_in(shard) }, Some(shard), depth + 1);
+            (shards, depth) = (unsafe { &(*shard).shards }, depth + 1);
+            if shards.is_empty() {
+                return (shard, depth);
+            }
         }
-        (found, depth)
     }
 
     /// The table that has the slots for `hash`: this one, unless it has split.
     #[inline]
     pub(crate) fn shard(&self, hash: u64) -> &Self {
         // SAFETY: a shard holds a table, `trace` follows it, and it is borrowed with the one above it.
-        self.descend(hash).0.map_or(self, |shard| unsafe { &*table_in(shard) })
+        if self.shards.is_empty() { self } else { unsafe { &*self.descend(hash).0 } }
     }
 
     #[inline]
     pub(crate) fn shard_mut(&mut self, hash: u64) -> &mut Self {
         // SAFETY: as in `shard`, and only one table lists it.
-        self.descend(hash).0.map_or(self, |shard| unsafe { &mut *table_in(shard) })
+        if self.shards.is_empty() { self } else { unsafe { &mut *self.descend(hash).0 } }
     }
 
     /// Passes on each table that has slots.
@@ -80,7 +82,7 @@ impl WeakTable {
     /// The slots that each would need if the shard for `hash` split into `count`. It refuses if one would get all the
     /// entries, as it does when they have the same hash.
     pub(crate) fn plan_split(&self, hash: u64, count: usize) -> Result<impl Iterator<Item = usize> + use<>, Refused> {
-        let (shard, depth) = (self.shard(hash), self.descend(hash).1);
+        let (shard, depth) = (self.shard(hash), if self.shards.is_empty() { 0 } else { self.descend(hash).1 });
         let mut lens = try_collect(iter::repeat_n(0, count))?;
         shard.slots().iter().filter_map(WeakSlot::cell).for_each(|cell| lens[index_at(depth, cell.hash, count)] += 1);
         if lens.contains(&shard.len) { Err(Refused) } else { Ok(lens.into_iter().map(slots_for)) }

@@ -66,7 +66,7 @@ impl References {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn keep_or_clear<W: Reachability>(leader: &mut W, cell: WeakRef<'_>) {
     // Without a key, the program has removed it since it was listed.
     let Some(key) = cell.key() else { return };

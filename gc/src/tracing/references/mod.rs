@@ -272,15 +272,15 @@ impl References {
             _ if cell.key().is_none() => return false,
             Role::Bridge if W::IS_MAJOR => Some(&mut self.bridged),
             Role::Bridge => None,
-            _ if is_key_reached::<W>(cell) => {
+            // Most keys that a marking found unmarked are marked by now, and need no third look.
+            Role::Weak | Role::Toggle | Role::Finalizer if W::IS_MAJOR && is_key_reached::<W>(cell) => {
                 leader.keep(cell);
-                // A minor collection may have copied the entry.
-                return !W::IS_MAJOR || cell.role == Role::Ephemeron;
+                return false;
             }
             Role::Weak => Some(&mut self.weak),
             Role::Toggle => Some(&mut self.toggles),
             Role::Finalizer => (!self.keeps_finalizable && !cell.is_strong()).then_some(&mut self.finalizers),
-            Role::Ephemeron => Some(&mut self.unflagged),
+            Role::Ephemeron => (!is_key_reached::<W>(cell)).then_some(&mut self.unflagged),
         };
         list.map(|list| list.push(cell)).ok_or_else(|| leader.keep(cell)).is_err()
     }
