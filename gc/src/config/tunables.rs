@@ -326,6 +326,9 @@ pub(crate) const PREFETCH_DISTANCE: usize = 16;
 /// The same for dirty cards, each of which is several lines.
 pub(crate) const PREFETCH_CARDS: usize = 4;
 
+/// The chains in a list of weak cells, and so the cells that are being fetched at once. Each takes a word in every list.
+pub(crate) const DISCOVERED_CHAINS: usize = 8;
+
 /// The slots that a call to `trace` gathers before it hands them to the pass. Fewer make more dynamic calls, and
 /// more take more stack.
 pub(crate) const GATHERED_SLOTS: usize = 32;

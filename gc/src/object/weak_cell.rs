@@ -1,7 +1,7 @@
 //! The one kind of weak reference that the collector knows. Every weak structure is built of these.
 
 use super::{Object, Tracer, Visitor, WeakSlot};
-use crate::platform::Address;
+use crate::{config::tunables::DISCOVERED_CHAINS, platform::Address};
 use std::{
     cell::Cell,
     iter,
@@ -33,7 +33,7 @@ pub(crate) struct WeakCell {
     value: Cell<Option<Object>>,
     /// An object that holds the [`WeakTable`](super::WeakTable) that it is in.
     table: Cell<Option<Object>>,
-    /// In a [`DiscoveredList`], the next cell, or this one if it is the last.
+    /// In a [`DiscoveredList`], the next cell of its chain, or this one if it is the last.
     discovered: Cell<Option<Object>>,
     /// Where its table files it.
     pub(crate) hash: u64,
@@ -156,10 +156,21 @@ impl WeakRef<'_> {
 
 /// Weak cells that wait for reference processing. It is linked through them, so adding to it cannot
 /// fail. A pass lists only holders that stay where they are until it has emptied its lists.
-#[derive(Default)]
-pub(crate) struct DiscoveredList(Option<Object>);
+///
+/// It is a stack, whose cells take turns on `CHAINS` chains, so that each is prefetched well before it is popped.
+pub(crate) struct DiscoveredList<const CHAINS: usize = DISCOVERED_CHAINS> {
+    heads: [Option<Object>; CHAINS],
+    /// Modulo `CHAINS`, it is also the chain that the next cell goes on.
+    len: usize,
+}
 
-impl DiscoveredList {
+impl<const CHAINS: usize> Default for DiscoveredList<CHAINS> {
+    fn default() -> Self {
+        Self { heads: [None; CHAINS], len: 0 }
+    }
+}
+
+impl<const CHAINS: usize> DiscoveredList<CHAINS> {
     /// Returns the cell of a listed holder, and the next holder.
     fn open<'a>(holder: Object) -> (WeakRef<'a>, Option<Object>) {
         // SAFETY: a holder starts with its cell, and stays in place while it is listed.
@@ -168,31 +179,34 @@ impl DiscoveredList {
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.0.is_none()
+        self.len == 0
     }
 
     /// Adds `cell`, unless it is in a list already, as it can be when a block is rescanned.
     pub(crate) fn push(&mut self, cell: WeakRef<'_>) {
         if !cell.is_listed() {
-            cell.discovered.set(self.0.replace(cell.holder()).or(Some(cell.holder())));
+            cell.discovered.set(self.heads[self.len % CHAINS].replace(cell.holder()).or(Some(cell.holder())));
+            self.len += 1;
         }
     }
 
     /// The cell is good for as long as its holder is, as an [`Object`] would be.
     pub(crate) fn pop<'a>(&mut self) -> Option<WeakRef<'a>> {
-        let (cell, next) = Self::open(self.0?);
+        self.len = self.len.checked_sub(1)?;
+        let head = &mut self.heads[self.len % CHAINS];
+        let (cell, next) = Self::open((*head)?);
         cell.discovered.set(None);
-        next.inspect(|next| next.prefetch());
-        self.0 = next;
+        *head = next.inspect(|next| next.prefetch());
         Some(cell)
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = WeakRef<'_>> {
-        iter::successors(self.0.map(Self::open), |&(_, next)| next.map(Self::open)).map(|(cell, _)| cell)
+        let chain = |head: &Option<Object>| iter::successors(head.map(Self::open), |&(_, next)| next.map(Self::open));
+        self.heads.iter().flat_map(chain).map(|(cell, _)| cell)
     }
 
     /// Moves all of `other` here.
-    pub(crate) fn append(&mut self, other: &mut Self) {
+    pub(crate) fn append<const OTHER: usize>(&mut self, other: &mut DiscoveredList<OTHER>) {
         iter::from_fn(|| other.pop()).for_each(|cell| self.push(cell));
     }
 

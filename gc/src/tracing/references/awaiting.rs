@@ -16,7 +16,9 @@ use std::{
 };
 
 type Map<K, V> = HashMap<K, V, BuildHasherDefault<WordHasher>>;
-type ByKey = Map<Object, DiscoveredList>;
+type ByKey = Map<Object, OfKey>;
+/// Most keys have one ephemeron.
+type OfKey = DiscoveredList<1>;
 
 #[derive(Default)]
 pub(in crate::tracing) struct Awaiting {
@@ -52,7 +54,7 @@ impl Awaiting {
     }
 
     /// Takes the ephemerons of a key that a worker has reported.
-    pub(super) fn take_reached<W: Reachability>(&mut self, key: Object) -> DiscoveredList {
+    pub(super) fn take_reached<W: Reachability>(&mut self, key: Object) -> OfKey {
         W::reached(key).expect("only a key that is reached is reported").remove_flags(Flags::AWAITED);
         self.by_block.get_mut(&block_number(key)).and_then(|by_key| by_key.remove(&key)).unwrap_or_default()
     }
@@ -78,7 +80,12 @@ impl Awaiting {
 
     /// The keys keep the flag, as they are dead.
     pub(super) fn into_cells(self) -> Cells {
-        Cells { blocks: self.by_block.into_values(), keys: IntoValues::default(), list: self.unfiled }
+        Cells {
+            blocks: self.by_block.into_values(),
+            keys: IntoValues::default(),
+            of_key: OfKey::default(),
+            unfiled: self.unfiled,
+        }
     }
 }
 
@@ -86,19 +93,23 @@ impl Awaiting {
 #[derive(Default)]
 pub(super) struct Cells {
     blocks: IntoValues<usize, ByKey>,
-    keys: IntoValues<Object, DiscoveredList>,
-    list: DiscoveredList,
+    keys: IntoValues<Object, OfKey>,
+    of_key: OfKey,
+    unfiled: DiscoveredList,
 }
 
 impl Cells {
     pub(super) fn pop<'a>(&mut self) -> Option<WeakRef<'a>> {
-        while self.list.is_empty() {
+        if !self.unfiled.is_empty() {
+            return self.unfiled.pop();
+        }
+        while self.of_key.is_empty() {
             match self.keys.next() {
-                Some(list) => self.list = list,
+                Some(of_key) => self.of_key = of_key,
                 None => self.keys = self.blocks.next()?.into_values(),
             }
         }
-        self.list.pop()
+        self.of_key.pop()
     }
 }
 

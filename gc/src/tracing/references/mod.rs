@@ -120,7 +120,7 @@ pub(super) struct References {
     queues: Vec<Object>,
 }
 
-fn drain<'a>(mut list: DiscoveredList) -> impl Iterator<Item = WeakRef<'a>> {
+fn drain<'a, const CHAINS: usize>(mut list: DiscoveredList<CHAINS>) -> impl Iterator<Item = WeakRef<'a>> {
     iter::from_fn(move || list.pop())
 }
 
