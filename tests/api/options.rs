@@ -148,7 +148,8 @@ fn each_default_in_the_table_undoes_an_earlier_value() {
             None => assert_eq!(unseen.remove(0), name),
         }
         for default in [listed, "default"] {
-            let options = format!("{}, {name}={default}", change.as_deref().unwrap_or(name));
+            // A heap that goes by the clock would differ from run to run.
+            let options = format!("{}, {name}={default}, repeatable", change.as_deref().unwrap_or(name));
             assert_eq!(behavior(&options), usual, "{options}");
         }
     }

@@ -167,6 +167,7 @@ impl Collector {
 
     fn collect_minor(&mut self, world: &World<'_>, kind: PauseKind) -> MinorSummary {
         world.growth_logs().filter_map(GrowthLog::take).for_each(|growth| self.sizer.charge_cells(growth));
+        self.major.note_unlisted(self.pretenuring.is_on());
         if self.pretenuring.is_on() {
             self.make_all_old(world, kind);
             if self.major.is_idle() {

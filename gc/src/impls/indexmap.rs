@@ -49,7 +49,8 @@ unsafe impl<T: Trace, S: BuildHasher + 'static> Trace for IndexSet<T, S> {
         if T::POINTERS.is_none() {
             return;
         }
-        // Only this lends every element from one borrow. It moves and hashes nothing if all are kept.
+        // A set has no mutable iterator. This moves, reads and hashes nothing if all are kept, though it
+        // borrows the whole buffer again for each element, which Tree Borrows allows and Stacked Borrows does not.
         self.retain2(|element| {
             trace_element(element, tracer);
             true

@@ -42,6 +42,8 @@ pub(in crate::collect) struct MajorCycle {
     collection_set: CollectionSet,
     /// Whether to check a marking in slices against one in a single go.
     verifies: bool,
+    /// Whether the marking under way must process all its weak references in one pause.
+    ends_at_once: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -57,7 +59,14 @@ enum Phase {
 
 impl MajorCycle {
     pub(in crate::collect) fn new(verifies: bool) -> Self {
-        Self { phase: Phase::Idle, marking: MarkPass::new(), collection_set: CollectionSet::default(), verifies }
+        let (marking, collection_set) = (MarkPass::new(), CollectionSet::default());
+        Self { phase: Phase::Idle, marking, collection_set, verifies, ends_at_once: false }
+    }
+
+    /// Is told at the start of each pause whether objects are [unlisted](crate::collect::pretenure#unlisted-objects).
+    /// Processing references in slices counts on new objects being marked, and those are not.
+    pub(in crate::collect) fn note_unlisted(&mut self, has_unlisted: bool) {
+        self.ends_at_once = has_unlisted;
     }
 
     pub(in crate::collect) fn is_idle(&self) -> bool {
@@ -232,6 +241,9 @@ impl MajorCycle {
             self.phase = Phase::Remarking;
             if !is_nursery_empty {
                 return false;
+            }
+            if self.ends_at_once {
+                return true;
             }
             if !self.marking.decide(world, &mut parts.workers) {
                 break;

@@ -60,8 +60,8 @@ use crate::object::{Meter, PointerMap, Tracer};
 /// # Safety
 ///
 /// 1. `trace` visits every `Gc` that the value owns exactly once, in place, and agrees with
-///    `POINTERS`. What a container holds may be visited after the container's `trace` has returned,
-///    so `trace` does not read, move or drop a part once it has traced it. *The derive takes the
+///    `POINTERS`. A `Gc` may be visited and updated after the outermost `trace` has returned, so `trace` never
+///    traces a copy, and does not read, move or drop a part once it has traced it. *The derive takes the
 ///    value apart without `..`, checks each field's real type, and builds both from the same fields.*
 /// 2. The value owns no borrow that could end, other than a `Gc`. *The derive requires each field
 ///    to be `Trace`, or `'static` if it is skipped.*

@@ -141,7 +141,10 @@ impl Sizer {
 
     /// Counts the bytes of cards that writes have dirtied.
     pub(crate) fn charge_writes(&mut self, bytes: usize) {
-        self.accounting.dirty = self.accounting.dirty.saturating_add(bytes);
+        // No minor collection has that work to do while the heap pretenures.
+        if !self.is_pretenuring {
+            self.accounting.dirty = self.accounting.dirty.saturating_add(bytes);
+        }
     }
 
     /// Hears the age of a heap that pretenures, as it allocates.
