@@ -230,10 +230,6 @@ pub(crate) const SMALL_SEARCH_BLOCKS: usize = 8;
 /// The same for a medium object.
 pub(crate) const MEDIUM_SEARCH_BLOCKS: usize = 4;
 
-/// A thread that pretenures leaves smaller holes than this alone. Less saves memory, and splits more of the
-/// groups of objects that are made together, each part of which costs the program a cache miss.
-pub(crate) const MIN_TLAB_HOLE_BYTES: usize = 192;
-
 /// The most holes that a thread passes over and keeps for later. More finds room for more of the big
 /// objects, and scatters the small ones further.
 pub(crate) const MAX_BINNED_HOLES: usize = 4096;

@@ -6,7 +6,7 @@
 
 use super::{Bump, holes::Holes};
 use crate::{
-    config::tunables::{MAX_BINNED_HOLES, MEDIUM_OBJECT_BYTES, MIN_HOLE_BYTES, MIN_TLAB_HOLE_BYTES},
+    config::tunables::{MAX_BINNED_HOLES, MEDIUM_OBJECT_BYTES, MIN_HOLE_BYTES},
     memory::{BLOCK_BYTES, Block},
     object::Shape,
     platform::{Address, fallible::TryPush},
@@ -63,7 +63,7 @@ impl HoleFiller {
     /// # Safety
     /// The block is an open one that this filler has to itself until the next pause, which it does not outlast.
     pub(super) unsafe fn enter(&mut self, block: Block) {
-        self.holes = Some(Holes::of_at_least(block, MIN_TLAB_HOLE_BYTES));
+        self.holes = Some(Holes::of(block));
     }
 
     pub(super) fn take_unreported(&mut self) -> isize {

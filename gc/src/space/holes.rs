@@ -15,16 +15,11 @@ use crate::{
 pub(super) struct Holes {
     block: Block,
     from: Address,
-    least: usize,
 }
 
 impl Holes {
     pub(super) fn of(block: Block) -> Self {
-        Self::of_at_least(block, MIN_HOLE_BYTES)
-    }
-
-    pub(super) fn of_at_least(block: Block, least: usize) -> Self {
-        Self { block, from: block.start(), least }
+        Self { block, from: block.start() }
     }
 }
 
@@ -41,7 +36,7 @@ impl Iterator for Holes {
             let limit = next.map_or_else(|| block.end() - block.tail_bytes(), start);
             let cursor = Bitmap::Starts.last_before(block, gap).map_or(block.start(), Object::end);
             self.from = next.map_or(block.end(), Object::address);
-            if cursor + self.least <= limit {
+            if cursor + MIN_HOLE_BYTES <= limit {
                 return Some(Bump { cursor, limit });
             }
         }
