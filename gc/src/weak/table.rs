@@ -88,7 +88,7 @@ impl<'gc, K: ?Sized, V> Table<'gc, K, V> {
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.raw().len()
+        self.raw().total_len()
     }
 
     #[inline]

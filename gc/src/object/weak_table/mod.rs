@@ -113,7 +113,7 @@ impl WeakTable {
 
     /// The entries of a whole table, with those in its shards.
     #[inline]
-    pub(crate) fn len(&self) -> usize {
+    pub(crate) fn total_len(&self) -> usize {
         self.total_len
     }
 
