@@ -72,7 +72,7 @@ fn changes_by_slices(mc: &mut Mutator) -> (usize, usize) {
     while mc.stats().major_collections < goal {
         let before = malloc::bytes();
         mc.safepoint();
-        let change = malloc::bytes().abs_diff(before) as usize;
+        let change = malloc::bytes().abs_diff(before);
         (total, most) = (total + change, most.max(change));
     }
     (total, most)

@@ -3,7 +3,7 @@
 //! It goes through these phases, each for as long as the pause's [`Deadline`] allows. With none, it
 //! goes through them all at once, on every worker.
 //!
-//! 1. **Marking** starts from all roots, and ends with [reference processing](crate::tracing::references)
+//! 1. **Marking** starts from all roots, and ends with [reference processing](crate::tracing::Verdict)
 //!    and with shrinking the tables of weak cells and of roots.
 //! 2. **Dropping** hands out the destructors of the dead.
 //! 3. **Sweeping** frees empty blocks and opens the others. It waits for the destructors, as it
