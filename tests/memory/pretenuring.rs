@@ -178,6 +178,7 @@ fn a_marking_in_slices_sees_writes_to_pretenured_objects() {
         while mc.stats().major_collections == majors {
             assert!(mc.collect_for(Duration::from_millis(1)) || mc.stats().major_collections > majors);
             slices += 1;
+            assert!(slices < 2000, "the marking does not end");
             holder.get(mc).slots().into_iter().for_each(|slot| slot.set(Some(mc.alloc(slices))));
             list.get(mc).right.set(Some(Node::leaf(mc, slices)));
         }

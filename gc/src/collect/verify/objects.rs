@@ -109,7 +109,8 @@ impl Check<'_> {
     fn object(&mut self, object: Object, is_old: bool) -> Result<(), Fault> {
         let start = object.address();
         // Ephemerons wait for their keys from one slice to the next.
-        let stale = if is_old && self.is_marking { Flags::KEPT } else { Flags::KEPT | Flags::AWAITED };
+        let may_be_awaited = self.is_marking && Block::of(object).kind().is_old();
+        let stale = if may_be_awaited { Flags::KEPT } else { Flags::KEPT | Flags::AWAITED };
         let header = match object.state() {
             State::Present(header) if !header.has(stale) => header,
             _ => return Err(format!("the object at {start:?} has a stale or overwritten header")),

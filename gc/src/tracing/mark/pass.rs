@@ -100,7 +100,9 @@ impl MarkPass {
     /// Does about `fuel` objects' worth of work, on this thread.
     pub(crate) fn step(&mut self, world: &World<'_>, workers: &mut Workers, fuel: usize) {
         if !self.references.is_judging() {
-            if workers.step(world, &mut self.team, fuel) {
+            _ = workers.step(world, &mut self.team, fuel);
+            // It goes on if that was all, or a trickle of new objects could take every short slice's only step.
+            if !self.team.leader.work.is_empty() || !self.team.leader.overflow.is_empty() {
                 return;
             }
             if self.has_unscanned_roots {
