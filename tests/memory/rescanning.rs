@@ -1,7 +1,9 @@
 //! What the statistics count as rescanned.
 
+use crate::{MIB, make_garbage};
 use std::collections::{BTreeMap, HashMap, VecDeque};
-use tenure::{Gc, GcCell, GcRefCell, Mutator};
+use std::time::Duration;
+use tenure::{Gc, GcCell, GcRefCell, Mutator, Stats};
 use tenure_tests::exact_heap;
 
 const LEN: usize = 10_000;
@@ -80,4 +82,29 @@ fn each_pause_reports_its_part() {
         assert_eq!(pauses.try_iter().last(), Some(CARD_BYTES));
         assert!(mc.stats().to_string().contains(" B rescanned"));
     });
+}
+
+/// Fills a rooted vector, with garbage between the insertions.
+fn fill_table(options: &str, len: u64) -> Stats {
+    exact_heap(options).enter(|mc| {
+        let mut table = mc.root(Vec::<Gc<u64>>::new());
+        for value in 0..len {
+            table.get_mut(mc).push(mc.alloc(value));
+            make_garbage(mc, 1024);
+        }
+        mc.stats()
+    })
+}
+
+#[test]
+fn filling_a_table_rescans_less_than_it_allocates() {
+    let stats = fill_table("", 1_000_000);
+    assert!(stats.bytes_rescanned < stats.bytes_allocated / 3, "{stats}");
+}
+
+#[test]
+fn a_table_that_no_pause_can_split_raises_the_goal_and_keeps_the_nursery() {
+    let stats = fill_table("max-pause=50us", 300_000);
+    assert!(stats.raised_pause_goal.is_some_and(|goal| goal > Duration::from_micros(50)), "{stats}");
+    assert!(stats.nursery_bytes >= MIB, "{stats}");
 }

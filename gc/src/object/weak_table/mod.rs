@@ -107,7 +107,7 @@ impl WeakTable {
     /// `object` holds a table, and has not moved. The world is stopped, no other worker is running, and
     /// nothing else uses the table for `'a`.
     pub(crate) unsafe fn open<'a>(object: Object) -> &'a mut Self {
-        // SAFETY: that is the contract.
+        // SAFETY: a table starts its object, and this is the only reference to it.
         unsafe { &mut *object.address().as_ptr() }
     }
 
@@ -173,7 +173,7 @@ impl WeakTable {
     /// This is the shard for `cell`, and has room. `cell` starts an entry of its table, and is in no slot.
     #[inline]
     unsafe fn put(&mut self, cell: &WeakCell, barrier: impl Fn(&WeakSlot)) {
-        // SAFETY: that is the contract.
+        // SAFETY: the entry belongs in these slots, and is in none yet.
         self.occupied += usize::from(unsafe { file(self.slots(), cell, barrier) });
         self.len += 1;
         self.peak = self.peak.max(self.len);
@@ -219,7 +219,7 @@ impl WeakTable {
     /// `array` is a new `[WeakSlot]` of at least the [length needed](Self::slots_needed), all empty. The barrier
     /// has run for this table.
     pub(crate) unsafe fn move_to(&mut self, array: Object) {
-        // SAFETY: by the contract. A new array is young, so its slots need no barrier.
+        // SAFETY: the slots are empty and enough. No marking has scanned a new array, and its cards are dirty.
         unsafe { self.empty_into(slots_of(array)) };
         (self.array, self.spilled) = (Some(array), Vec::new());
     }
@@ -271,7 +271,7 @@ impl WeakTable {
         self.spilled.iter().for_each(|slot| visitor.visit_entry(slot));
         self.shards.iter_mut().for_each(|shard| *shard = visitor.visit(*shard));
         if self.can_shrink() {
-            // SAFETY: that is the contract.
+            // SAFETY: the table starts the payload of an object.
             visitor.note_weak_table(unsafe { Object::at(Address::of(self)) });
         }
     }

@@ -118,14 +118,14 @@ impl WeakTable {
     /// `slots` have room, need no barrier, and become those of this table or of one above it.
     pub(super) unsafe fn dissolve_into(&mut self, slots: &[WeakSlot], discard: &mut impl FnMut(Object, usize)) {
         for object in mem::take(&mut self.shards) {
-            // SAFETY: as in `shard_mut`, and by the contract.
+            // SAFETY: a shard is a table that only its parent reaches, and the slots have room for its entries too.
             unsafe {
                 let shard = &mut *table_in(object);
                 discard(object, shard.owned_bytes());
                 shard.dissolve_into(slots, discard);
             }
         }
-        // SAFETY: that is the contract.
+        // SAFETY: the slots have room, need no barrier, and will be searched for these entries.
         unsafe { self.empty_into(slots) };
         self.array.take().into_iter().for_each(|array| discard(array, 0));
         (self.spilled, self.len, self.occupied) = (Vec::new(), 0, 0);
