@@ -4,14 +4,16 @@ use super::BATCH;
 use crate::workloads::records::{self, Map, Records};
 use gc_arena::{Arena, Collect, Gc, Rootable, metrics::Pacing};
 
+type Table<'gc> = Map<Gc<'gc, Record>>;
+
 pub struct Peer {
-    arena: Arena<Rootable![Map<Gc<'_, Record>>]>,
+    arena: Arena<Rootable![Table<'_>]>,
     steps: u64,
 }
 
 impl Peer {
     pub fn new(pacing: Pacing) -> Peer {
-        let arena = Arena::<Rootable![Map<Gc<'_, Record>>]>::new(|_| Map::default());
+        let arena = Arena::<Rootable![Table<'_>]>::new(|_| Map::default());
         arena.metrics().set_pacing(pacing);
         Peer { arena, steps: 0 }
     }

@@ -34,7 +34,7 @@ pub(crate) const GROWTH_FACTOR: f64 = 2.0;
 
 /// The headroom's share of the live size is this many times the root of the share that the program
 /// adds in the time of one major cycle. More trades memory for time.
-pub(crate) const HEADROOM_WEIGHT: f64 = 2.0;
+pub(crate) const HEADROOM_WEIGHT: f64 = 3.0;
 
 /// The least such share. Less would save little, and mark a growing heap many more times.
 pub(crate) const MIN_HEADROOM_SHARE: f64 = 0.5;

@@ -77,7 +77,7 @@ fn headroom_at(options: &str, time: Duration) -> usize {
 #[test]
 fn the_headroom_follows_the_root_of_what_marking_costs() {
     // Marking takes about a millisecond for each MiB.
-    let [fast, slower, slow] = [1, 9, 30].map(|millis| headroom_at("", Duration::from_millis(millis)));
+    let [fast, slower, slow] = [1, 21, 60].map(|millis| headroom_at("", Duration::from_millis(millis)));
     assert!(fast == 100 && (66..=70).contains(&slower) && slow == 50, "{fast}, {slower} and {slow}");
-    assert_eq!(headroom_at("growth-factor=2", Duration::from_millis(30)), 100);
+    assert_eq!(headroom_at("growth-factor=2", Duration::from_millis(60)), 100);
 }
