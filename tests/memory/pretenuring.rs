@@ -2,7 +2,7 @@
 
 use crate::{MIB, make_garbage};
 use std::{thread, time::Duration};
-use tenure::{Gc, GcCell, GcRefCell, Mutator, Root, Shared, Trace};
+use tenure::{Gc, GcCell, GcRefCell, Mutator, Root, Shared, Trace, WeakSet};
 use tenure_tests::{DropCounter, NODE_BYTES, Node, Rng, exact_heap, exact_shared_heap};
 
 type Table<T> = Root<Gc<'static, [GcCell<Option<Gc<'static, T>>>]>>;
@@ -206,6 +206,27 @@ fn a_marking_in_slices_sees_a_new_pin() {
         let (_pinned, weak) = (mc.pin(object), mc.weak_handle(object));
         while mc.collect_for(Duration::from_millis(5)) {}
         assert_eq!(weak.upgrade(mc).as_deref(), Some(&5));
+    });
+}
+
+#[test]
+fn a_pretenured_weak_table_works_before_its_block_is_swept() {
+    exact_heap("stress=incremental, verify").enter(|mc| {
+        // The fifth cycle marks pretenured objects, and sweeps a block at a time.
+        while mc.stats().major_collections < 4 {
+            mc.safepoint();
+        }
+        let mut sets = mc.root(Vec::<WeakSet<u64>>::new());
+        while mc.stats().major_collections < 5 {
+            sets.get_mut(mc).push(WeakSet::new(mc));
+            mc.safepoint();
+        }
+        for _ in 0..10 {
+            sets.get_ref(mc).iter().for_each(|set| _ = set.get_or_insert(mc, mc.alloc(1)));
+            mc.safepoint();
+        }
+        mc.collect();
+        assert!(sets.get_ref(mc).iter().all(|set| set.is_empty(mc)));
     });
 }
 

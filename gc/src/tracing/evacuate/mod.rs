@@ -150,7 +150,9 @@ impl<'a, 's, const IN_CYCLE: bool> Evacuator<'a, 's, IN_CYCLE> {
 /// Where `object`, which is older than the pass, is after it, or `None` if it is young and was not reached.
 #[inline]
 pub(crate) fn survivor(object: Object) -> Option<Object> {
-    object.forwarded().or_else(|| Bitmap::Starts.contains(object).then_some(object))
+    // An object that was pretenured is not in the start bitmap until its block is swept.
+    let has_stayed = || Bitmap::Starts.contains(object) || Block::of(object).kind() == BlockKind::Unswept;
+    object.forwarded().or_else(|| has_stayed().then_some(object))
 }
 
 impl<const IN_CYCLE: bool> Hire for Evacuator<'_, '_, IN_CYCLE> {
