@@ -54,8 +54,14 @@ fn check(test_name: &'static str, verifies: bool, cases: u32) {
 
     let total = total.into_inner();
     println!("{total:#?}");
-    // The verifier needs memory, so none is refused with it.
-    for (event, count) in total.into_iter().filter(|(event, _)| !(verifies && matches!(event, Event::Refusal))) {
+    let is_certain = |event: &Event| match event {
+        // The verifier needs memory, so none is refused with it.
+        Event::Refusal => !verifies,
+        // Without it, the clock decides whether a slice ends at such a moment.
+        Event::EphemeronWithheld => verifies,
+        _ => true,
+    };
+    for (event, count) in total.into_iter().filter(|(event, _)| is_certain(event)) {
         assert!(count >= MIN_OCCURRENCES || !has_full_tally, "the programs had only {count} of {event:?}");
     }
 }
