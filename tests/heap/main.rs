@@ -1,6 +1,7 @@
 //! The collector's behaviour: what survives, what dies, and how much work that takes.
 
 mod barrier;
+mod block_order;
 mod copy_order;
 mod destructors;
 mod far_pointers;

@@ -1,4 +1,7 @@
 //! Lists of blocks. They are linked through the blocks' descriptors, so that adding to one cannot fail.
+//!
+//! Their order matters. A processor fetches ahead only while a structure's blocks follow one another upwards, and
+//! reads one that is laid out downwards several times more slowly. So blocks are reused in the order of their first use.
 
 use super::Block;
 use crate::platform::Address;
@@ -21,10 +24,12 @@ const UNLISTED: usize = 0;
 /// The link of a list's last block.
 const END: usize = 1;
 
-/// A stack of blocks.
+/// A stack of blocks, which can also be added to at the bottom.
 #[derive(Default)]
 pub(crate) struct List<const CHAIN: usize> {
     top: Option<Block>,
+    /// It means nothing while the list is empty.
+    bottom: Option<Block>,
     len: usize,
 }
 
@@ -62,13 +67,30 @@ impl<const CHAIN: usize> List<CHAIN> {
     pub(crate) fn push(&mut self, block: Block) {
         assert!(!Self::is_listed(block), "a block is in one list of each sort at most");
         Self::link(block).store(self.top_link(), Relaxed);
-        (self.top, self.len) = (Some(block), self.len + 1);
+        self.make_top(block);
+    }
+
+    #[inline]
+    fn make_top(&mut self, block: Block) {
+        if self.top.replace(block).is_none() {
+            self.bottom = Some(block);
+        }
+        self.len += 1;
+    }
+
+    /// Adds `block` so that it is popped after all the others.
+    pub(crate) fn push_under(&mut self, block: Block) {
+        let Some(bottom) = self.bottom.filter(|_| !self.is_empty()) else { return self.push(block) };
+        assert!(!Self::is_listed(block), "a block is in one list of each sort at most");
+        Self::link(block).store(END, Relaxed);
+        Self::link(bottom).store(block.start().0, Relaxed);
+        (self.bottom, self.len) = (Some(block), self.len + 1);
     }
 
     /// Adds `block`, unless it is in a list of this sort, which may be another thread's.
     pub(crate) fn push_if_unlisted(&mut self, block: Block) {
         if Self::link(block).compare_exchange(UNLISTED, self.top_link(), Relaxed, Relaxed).is_ok() {
-            (self.top, self.len) = (Some(block), self.len + 1);
+            self.make_top(block);
         }
     }
 
@@ -80,7 +102,7 @@ impl<const CHAIN: usize> List<CHAIN> {
         Some(block)
     }
 
-    /// The blocks, the last added first.
+    /// The blocks, from the top.
     pub(crate) fn iter(&self) -> impl Iterator<Item = Block> + Send + use<'_, CHAIN> {
         iter::successors(self.top, |&block| Self::next(block))
     }
@@ -88,6 +110,13 @@ impl<const CHAIN: usize> List<CHAIN> {
     /// Pops each block as it is read.
     pub(crate) fn drain(&mut self) -> impl Iterator<Item = Block> + use<'_, CHAIN> {
         iter::from_fn(|| self.pop())
+    }
+
+    /// Empties it, and gives its blocks from the bottom up.
+    pub(crate) fn drain_upwards(&mut self) -> impl Iterator<Item = Block> + use<CHAIN> {
+        let mut reversed = Self::default();
+        reversed.extend(self.drain());
+        iter::from_fn(move || reversed.pop())
     }
 
     /// Passes the blocks that `is_wanted` picks to `take`, once they are out of the list.
@@ -107,6 +136,7 @@ impl<const CHAIN: usize> List<CHAIN> {
             self.len -= 1;
             take(block);
         }
+        self.bottom = previous;
     }
 
     pub(crate) fn clear(&mut self) {

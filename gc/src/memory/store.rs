@@ -184,7 +184,7 @@ impl BlockStore {
             let Some(block) = self.spare.take(BLOCK_BYTES, BLOCK_BYTES).map(Extent::first) else { return };
             // SAFETY: the block is this store's and free, so nothing else reads or writes it.
             unsafe { pages::touch(block.start(), BLOCK_BYTES) };
-            self.recent[user % Block::USERS].push(block);
+            self.recent[user % Block::USERS].push_under(block);
             self.recent_bytes += BLOCK_BYTES;
         }
     }

@@ -23,9 +23,8 @@ impl BlockRun {
             // Near the ceiling, what one worker sets aside is what another lacks.
             let room = allowance.ceiling.saturating_sub(store.used_bytes()) / BLOCK_BYTES;
             let len = if is_shared { (self.taken.min(room) / RUN_SHARE).clamp(1, MAX_RUN_BLOCKS) } else { 1 };
-            let mut reversed = BlockList::default();
-            reversed.extend((0..len).map_while(|_| store.take_block(BlockKind::Free, 0, allowance)));
-            self.blocks.extend(reversed.drain());
+            let blocks = (0..len).map_while(|_| store.take_block(BlockKind::Free, 0, allowance));
+            blocks.for_each(|block| self.blocks.push_under(block));
         }
         self.taken += 1;
         self.blocks.pop()
@@ -33,10 +32,8 @@ impl BlockRun {
 
     /// Gives back what is left, in the order in which the store had it.
     pub(super) fn end(&mut self, store: &mut BlockStore) {
-        let mut reversed = BlockList::default();
-        reversed.extend(self.blocks.drain());
         // SAFETY: the blocks came from this heap's store, and have been free ever since.
-        reversed.drain().for_each(|block| unsafe { store.free(block.into()) });
+        self.blocks.drain_upwards().for_each(|block| unsafe { store.free(block.into()) });
         self.taken = 0;
     }
 }

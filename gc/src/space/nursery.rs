@@ -78,9 +78,9 @@ impl Nursery {
         self.survivors.push(block);
     }
 
-    /// Gives up all its blocks.
-    pub(super) fn drain(&mut self) -> impl Iterator<Item = Block> {
-        self.eden.drain().chain(self.aged.drain())
+    /// Gives up all its blocks, in the order in which they were filled.
+    pub(super) fn drain(&mut self) -> impl Iterator<Item = Block> + use<> {
+        self.eden.drain_upwards().chain(self.aged.drain_upwards())
     }
 
     /// See [`Spaces::retire_young`](super::Spaces::retire_young).
@@ -92,11 +92,7 @@ impl Nursery {
         vacated: &mut Vacated,
     ) -> usize {
         let mut promoted_bytes = 0;
-        // Each list is a stack, and so are the vacated and the free blocks. Turning eden over once
-        // more gives the next one the addresses of this one, in order.
-        let mut young = BlockList::default();
-        young.extend(self.eden.drain());
-        for block in young.drain().chain(self.aged.drain()) {
+        for block in self.drain() {
             if (any_kept || block.kind() == BlockKind::InPlace) && !Bitmap::Starts.is_empty(block) {
                 if any_kept {
                     Bitmap::Starts.objects(block).for_each(|kept| kept.remove_flags(Flags::KEPT));

@@ -163,8 +163,8 @@ impl OldSpace {
         self.close_all();
         self.just_promoted.clear();
         assert!(self.unswept.is_empty(), "one sweep ends before the next marking starts");
-        std::mem::swap(&mut self.blocks, &mut self.unswept);
-        self.unswept.iter().for_each(|block| block.set_kind(BlockKind::Unswept));
+        // The oldest comes out on top, so a sweep keeps the blocks' order.
+        self.unswept.extend(self.blocks.drain().inspect(|block| block.set_kind(BlockKind::Unswept)));
     }
 
     /// Returns false if there was nothing to sweep.
@@ -187,7 +187,9 @@ impl OldSpace {
         self.blocks.push(block);
         self.thinned.add(block);
         // A block that is to be emptied is not filled.
-        self.recyclable.extend(block.batch().is_none().then_some(block));
+        if block.batch().is_none() {
+            self.recyclable.push_under(block);
+        }
         true
     }
 
