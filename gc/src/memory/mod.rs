@@ -1,8 +1,8 @@
 //! Memory from the operating system, cut into blocks, and the tables that describe it.
 //!
-//! Memory flows from the [system](crate::platform::pages) in chunks to one process-wide [`pool`], and from there to each
-//! heap's [`BlockStore`]. Heaps pass free blocks to each other through the [`warm`] pool. Nothing is stored in the blocks but objects: all that is known about an
-//! address is in its [`region`]'s tables.
+//! Memory flows from the [system](crate::platform::pages) in chunks to one process-wide [`pool`], and from there to
+//! each heap's [`BlockStore`]. Heaps pass free blocks to each other through the [`warm`] pool. Nothing is stored in
+//! the blocks but objects: all that is known about an address is in its [`region`]'s tables.
 //!
 //! Writing to those tables is memory-safe in itself, so it needs no `unsafe`. The collector's unsafe code trusts
 //! what they say, so a wrong kind, mark or clean card corrupts the heap.

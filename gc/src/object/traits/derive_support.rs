@@ -9,22 +9,40 @@
 //! mean something else each time that they appear. A macro among them can expand differently, a
 //! name can be an alias whose arguments are inferred in a body, and an attribute macro after the
 //! derive can replace the item. So the rule is that **each implementation proves, in its own body,
-//! all that it needs of `Self`**. What the tokens seem to say only chooses which proof to attempt.
+//! all that it needs of `Self`**. What the tokens seem to say only chooses which proof to attempt. Here is
+//! why each sort of token cannot deceive.
 //!
-//! | Tokens | Why they cannot deceive |
-//! |---|---|
-//! | The crate's path | It can lead to a module with the real `Trace` and checks that check nothing. So every check is a hidden item of the trait itself or an inherent function of [`Support`], and each implementation names that type in the signature of one of the trait's own methods. Either the trait is an imitation, which the heap does not accept, or the checks are these. The path has no macro in it, and means one thing throughout an implementation. |
-//! | `Support` and `PointerMap` in an expression | They are written `<Support>::f`, which is the type of the signature, and finds an inherent item first. In `Support::f`, an alias's parameters are inferred, and `f` can come from any trait in scope. |
-//! | The type's name and parameters | They only choose `Self` and `Output`. A type for which the derive saw no lifetime and no type parameter is `'static`, as an `impl` cannot leave a lifetime out. |
-//! | Fields, variants and their `cfg`s | `trace` matches `Self` with no `..` and no wildcard, so a field or a variant that the derive did not see is an error. So is a union, or a misaligned field. |
-//! | `#[trace(skip)]`, and a type that names no parameter | The real field, bound by that pattern, must be `'static`. |
-//! | `#[trace(owned_bytes = ..)]` | The path is only ever coerced to a safe `fn` pointer, which runs no code. That goes with the real field to `Support::stated_bytes`, which trusts nothing about it. |
-//! | A field's type | Each copy that is used goes to a function that also takes the real field, and ties the two by [`Is`]. The copies are there so that errors point at the type. No field is passed where the copy's type is expected, as it would be coerced: a `&Gc<T>` becomes a `&T`, and a user's `Deref` runs in a collection. The copies in the [advice](super::advice) are never run. |
-//! | Bounds, where clauses and `#[trace(bound = ..)]` | Each implementation has its own copy, and holds only where that copy does. None relies on another's: `Trace` [demands](Support::has_no_drop) the ban on `Drop`, and `Rebind` checks the fields again. |
-//! | Defaults and attributes | Every argument is written out, so no default is used. Only the lists of `allow` and `expect` are copied from the type. rustc refuses a macro that is named like a built-in attribute. |
-//! | The traits given to `trace_dyn!` | They appear once, in a type alias. A parameter is either rebound, and [checked](Support::rebinds_wholly), or has a literal `'static` bound on the same implementation. |
-//! | Names in scope | A constant that is named like a binding is an error after `ref`, and elsewhere must have the binding's type. The only method call is an inherent one on a `usize` literal. |
-//! | `core` | `offset_of!` comes from `extern crate core`, which no item can take over. A build that renames a dependency to `core` can, and that is trusted. |
+//! - **The crate's path.** It can lead to a module with the real `Trace` and checks that check nothing. So every
+//!   check is a hidden item of the trait itself or an inherent function of [`Support`], and each implementation names
+//!   that type in the signature of one of the trait's own methods. Either the trait is an imitation, which the heap
+//!   does not accept, or the checks are these. The path has no macro in it, and means one thing throughout an
+//!   implementation.
+//! - **`Support` and `PointerMap` in an expression.** They are written `<Support>::f`, which is the type of the
+//!   signature, and finds an inherent item first. In `Support::f`, an alias's parameters are inferred, and `f` can
+//!   come from any trait in scope.
+//! - **The type's name and parameters.** They only choose `Self` and `Output`. A type for which the derive saw no
+//!   lifetime and no type parameter is `'static`, as an `impl` cannot leave a lifetime out.
+//! - **Fields, variants and their `cfg`s.** `trace` matches `Self` with no `..` and no wildcard, so a field or a
+//!   variant that the derive did not see is an error. So is a union, or a misaligned field.
+//! - **`#[trace(skip)]`, and a type that names no parameter.** The real field, bound by that pattern, must be
+//!   `'static`.
+//! - **`#[trace(owned_bytes = ..)]`.** The path is only ever coerced to a safe `fn` pointer, which runs no code. That
+//!   goes with the real field to `Support::stated_bytes`, which trusts nothing about it.
+//! - **A field's type.** Each copy that is used goes to a function that also takes the real field, and ties the two
+//!   by [`Is`]. The copies are there so that errors point at the type. No field is passed where the copy's type is
+//!   expected, as it would be coerced: a `&Gc<T>` becomes a `&T`, and a user's `Deref` runs in a collection. The
+//!   copies in the [advice](super::advice) are never run.
+//! - **Bounds, where clauses and `#[trace(bound = ..)]`.** Each implementation has its own copy, and holds only where
+//!   that copy does. None relies on another's: `Trace` [demands](Support::has_no_drop) the ban on `Drop`, and
+//!   `Rebind` checks the fields again.
+//! - **Defaults and attributes.** Every argument is written out, so no default is used. Only the lists of `allow` and
+//!   `expect` are copied from the type. rustc refuses a macro that is named like a built-in attribute.
+//! - **The traits given to `trace_dyn!`.** They appear once, in a type alias. A parameter is either rebound, and
+//!   [checked](Support::rebinds_wholly), or has a literal `'static` bound on the same implementation.
+//! - **Names in scope.** A constant that is named like a binding is an error after `ref`, and elsewhere must have the
+//!   binding's type. The only method call is an inherent one on a `usize` literal.
+//! - **`core`.** `offset_of!` comes from `extern crate core`, which no item can take over. A build that renames a
+//!   dependency to `core` can, and that is trusted.
 //!
 //! `unsize!` reaches `Gc` through `$crate`, and uses its expression and its type once each. The
 //! expression is outside the `unsafe` block, and a constant in the type does not inherit it.
