@@ -135,8 +135,7 @@ impl Collector {
         NoUnwind::during(|| {
             let stopwatch = Stopwatch::start();
             self.verify(world, Moment::Before);
-            let request =
-                self.major.prepare_for(self.suit_to_pretenuring(request.kind).because(request.cause), &mut self.parts);
+            let request = self.major.prepare_for(self.suited(request.kind).because(request.cause), &mut self.parts);
             let is_old_only = request.kind == PauseKind::OldOnly;
             let roots = if is_old_only { self.major.start_before_minor(world, &mut self.parts) } else { 0 };
             let minor = self.collect_minor(world, request.kind);
@@ -167,8 +166,7 @@ impl Collector {
 
     fn collect_minor(&mut self, world: &World<'_>, kind: PauseKind) -> MinorSummary {
         world.growth_logs().filter_map(GrowthLog::take).for_each(|growth| self.sizer.charge_cells(growth));
-        self.major.note_unlisted(self.pretenuring.is_on());
-        if self.pretenuring.is_on() {
+        if self.sizer.is_pretenuring() {
             self.make_all_old(world, kind);
             if self.major.is_idle() {
                 return MinorSummary::default();
@@ -182,7 +180,7 @@ impl Collector {
 
     fn advance_major(&mut self, world: &World<'_>, request: Request, deadline: Deadline) -> CycleSummary {
         let ceiling = self.sizer.ceiling(&self.readings());
-        let cycle = self.major.advance(world, &mut self.parts, &deadline, ceiling);
+        let cycle = self.major.advance(world, &mut self.parts, &deadline, ceiling, self.sizer.is_pretenuring());
         if let Some(plan) = self.sizer.note_cycle(request, &cycle, &self.readings()) {
             self.major.choose_collection_set(&mut self.parts, plan);
         }
@@ -277,7 +275,11 @@ impl Collector {
 
     /// Whether a pause of this kind may find old objects dead.
     pub(crate) fn may_end_marking(&self, kind: PauseKind) -> bool {
-        self.major.may_end_marking(self.suit_to_pretenuring(kind))
+        self.major.may_end_marking(self.suited(kind))
+    }
+
+    fn suited(&self, kind: PauseKind) -> PauseKind {
+        self.sizer.suit_to_pretenuring(kind, self.major.progress())
     }
 
     pub(crate) fn verdict(&self) -> Verdict {
@@ -304,7 +306,7 @@ impl Collector {
     /// With `verify`, checks the heap, and aborts if it is corrupt.
     fn verify(&mut self, world: &World<'_>, moment: Moment) {
         if let Some(verifier) = &mut self.verifier {
-            verifier.check(world, &self.parts, self.major.is_marking(), self.pretenuring.is_on(), moment);
+            verifier.check(world, &self.parts, self.major.is_marking(), self.sizer.is_pretenuring(), moment);
         }
     }
 }

@@ -28,30 +28,13 @@ use std::collections::VecDeque;
 
 #[derive(Default)]
 pub(super) struct Pretenuring {
-    state: State,
+    /// Unset while the holes have dead objects that are yet to be dropped, or a marking is under way.
+    pub(super) fills_holes: bool,
     /// The first objects of the latest blocks. Their fate says what a nursery would have kept.
     samples: VecDeque<(Block, Address)>,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum State {
-    #[default]
-    Off,
-    /// The holes are left alone, as they have dead objects that are yet to be dropped, or a marking is under way.
-    InNewBlocks,
-    InHoles,
-}
-
 impl Pretenuring {
-    /// Whether objects may be unlisted.
-    pub(super) fn is_on(&self) -> bool {
-        self.state != State::Off
-    }
-
-    pub(super) fn fills_holes(&self) -> bool {
-        self.state == State::InHoles
-    }
-
     /// A marking has just ended.
     fn take_sample(&mut self) -> Sample {
         let objects = self.samples.len();
@@ -75,22 +58,10 @@ impl Collector {
         }
     }
 
-    /// What a pause of this kind comes to, given that only a marking can find every object.
-    pub(super) fn suit_to_pretenuring(&self, kind: PauseKind) -> PauseKind {
-        match kind {
-            kind if !self.pretenuring.is_on() => kind,
-            PauseKind::Compact(goal) => PauseKind::Full(Some(goal)),
-            PauseKind::Minor | PauseKind::Finish if self.major.is_idle() => PauseKind::Full(None),
-            PauseKind::Minor => PauseKind::Finish,
-            PauseKind::OldOnly => PauseKind::Full(None),
-            kind => kind,
-        }
-    }
-
     /// Starts a pause of this kind, while the heap pretenures. A marking starts in it, unless one is under way.
     pub(super) fn make_all_old(&mut self, world: &World<'_>, kind: PauseKind) {
         let Parts { spaces, remembered, tracked, .. } = &mut self.parts;
-        self.pretenuring.state = State::InNewBlocks;
+        self.pretenuring.fills_holes = false;
         spaces.nursery.close(world.retire_tlabs(), usize::MAX);
         // SAFETY: pretenuring is on until a marking ends, and nothing is copied or swept before that.
         unsafe { spaces.promote_unlisted() };
@@ -109,15 +80,14 @@ impl Collector {
 
     /// Ends a pause, by stopping or starting pretenuring if that is possible and wanted.
     pub(super) fn decide_on_pretenuring(&mut self, world: &World<'_>, request: Request, cycle: &CycleSummary) {
-        if self.pretenuring.is_on() && cycle.marked.is_none() {
+        if self.sizer.is_pretenuring() && cycle.marked.is_none() {
             return;
         }
-        let sample = self.pretenuring.is_on().then(|| self.pretenuring.take_sample());
+        let sample = self.sizer.is_pretenuring().then(|| self.pretenuring.take_sample());
         let is_on = self.sizer.plan_pretenuring(request, cycle, sample, &self.readings());
         let Parts { spaces, remembered, .. } = &mut self.parts;
         if is_on {
             assert!(self.major.is_idle(), "a cycle needs the barrier");
-            self.pretenuring.state = State::InNewBlocks;
             // Without samples, it only stops at the next marking.
             _ = self.pretenuring.samples.try_reserve_exact(PRETENURING_SAMPLES);
             remembered.suspend(world, spaces);
@@ -130,8 +100,6 @@ impl Collector {
     /// # Safety
     /// The destructors that the last pause handed out have run.
     pub(super) unsafe fn open_holes_to_threads(&mut self) {
-        if self.pretenuring.is_on() && self.major.is_idle() {
-            self.pretenuring.state = State::InHoles;
-        }
+        self.pretenuring.fills_holes = self.sizer.is_pretenuring() && self.major.is_idle();
     }
 }

@@ -44,7 +44,7 @@ impl Collector {
             match tlab {
                 // SAFETY: the object gets its header before the next collection.
                 _ if !shape.is_small() => unsafe { spaces.large.allocate(shape, &mut spaces.store, &mut allowance) },
-                Some(tlab) if self.pretenuring.fills_holes() => {
+                Some(tlab) if self.pretenuring.fills_holes => {
                     let payload;
                     // SAFETY: that state lasts from the destructors of one pause to the start of the next.
                     (payload, hole_bytes) = unsafe { spaces.allocate_in_holes(shape, tlab, thread, &mut allowance) };
@@ -58,7 +58,7 @@ impl Collector {
             return Err(self.fail(shape.bytes(), blocks));
         };
         self.sizer.charge((self.parts.spaces.store.used_bytes() - used_before).saturating_add_signed(hole_bytes));
-        if self.pretenuring.is_on() {
+        if self.sizer.is_pretenuring() {
             self.note_pretenured(payload);
         }
         if let Some(verifier) = &mut self.verifier {

@@ -27,6 +27,13 @@ pub(crate) struct Readings {
     pub(crate) batches: usize,
 }
 
+impl Readings {
+    /// The room in the old blocks that is not taken by `objects` bytes of old objects, small and large.
+    pub(super) fn holes_around(&self, objects: usize) -> usize {
+        (self.old_blocks + self.large_objects).saturating_sub(objects)
+    }
+}
+
 /// How far the major cycle has come.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Progress {

@@ -42,8 +42,6 @@ pub(in crate::collect) struct MajorCycle {
     collection_set: CollectionSet,
     /// Whether to check a marking in slices against one in a single go.
     verifies: bool,
-    /// Whether the marking under way must process all its weak references in one pause.
-    ends_at_once: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -60,13 +58,7 @@ enum Phase {
 impl MajorCycle {
     pub(in crate::collect) fn new(verifies: bool) -> Self {
         let (marking, collection_set) = (MarkPass::new(), CollectionSet::default());
-        Self { phase: Phase::Idle, marking, collection_set, verifies, ends_at_once: false }
-    }
-
-    /// Is told at the start of each pause whether objects are [unlisted](crate::collect::pretenure#unlisted-objects).
-    /// Processing references in slices counts on new objects being marked, and those are not.
-    pub(in crate::collect) fn note_unlisted(&mut self, has_unlisted: bool) {
-        self.ends_at_once = has_unlisted;
+        Self { phase: Phase::Idle, marking, collection_set, verifies }
     }
 
     pub(in crate::collect) fn is_idle(&self) -> bool {
@@ -154,13 +146,15 @@ impl MajorCycle {
 
     /// Starts a cycle if there is none, and works on it until the deadline, taking at least one step.
     /// This pause's minor collection has done what [`MajorCycle::needs_empty_nursery`] said. Copies
-    /// take the heap to at most `ceiling`.
+    /// take the heap to at most `ceiling`. It `has_unlisted` [objects](crate::collect::pretenure#unlisted-objects) if
+    /// the heap pretenures.
     pub(in crate::collect) fn advance(
         &mut self,
         world: &World<'_>,
         parts: &mut Parts,
         deadline: &Deadline,
         ceiling: usize,
+        has_unlisted: bool,
     ) -> CycleSummary {
         let (mut summary, first_phase) = (CycleSummary::default(), self.phase);
         let is_slice = deadline.slice().is_some();
@@ -173,7 +167,9 @@ impl MajorCycle {
                 Phase::Idle => return CycleSummary { has_ended: true, ..summary },
                 Phase::Marking | Phase::Remarking => {
                     let is_nursery_empty = first_phase == Phase::Remarking;
-                    if !is_slice || self.mark_in_slice(world, parts, deadline, is_nursery_empty, &mut summary) {
+                    if !is_slice
+                        || self.mark_in_slice(world, parts, deadline, is_nursery_empty, has_unlisted, &mut summary)
+                    {
                         summary.marked = Some(self.end_marking(world, parts, first_phase != Phase::Idle));
                     }
                     summary.roots = self.marking.take_roots();
@@ -232,6 +228,7 @@ impl MajorCycle {
         parts: &mut Parts,
         deadline: &Deadline,
         is_nursery_empty: bool,
+        has_unlisted: bool,
         summary: &mut CycleSummary,
     ) -> bool {
         loop {
@@ -242,7 +239,8 @@ impl MajorCycle {
             if !is_nursery_empty {
                 return false;
             }
-            if self.ends_at_once {
+            // Processing references in slices counts on new objects being marked, and unlisted ones are not.
+            if has_unlisted {
                 return true;
             }
             if !self.marking.decide(world, &mut parts.workers) {

@@ -108,6 +108,11 @@ impl Sizer {
         &self.accounting
     }
 
+    /// Whether objects may be [unlisted](crate::collect::pretenure#unlisted-objects).
+    pub(crate) fn is_pretenuring(&self) -> bool {
+        self.is_pretenuring
+    }
+
     /// How much the program may allocate between pauses.
     pub(crate) fn budget(&self) -> usize {
         self.nursery.budget()

@@ -31,8 +31,7 @@ impl Sizer {
     }
 
     fn promotes_in_place(&self, readings: &Readings) -> bool {
-        let holes = (readings.old_blocks + readings.large_objects).saturating_sub(self.accounting.old().objects);
-        self.in_place.is_wanted(holes, readings.old_blocks)
+        self.in_place.is_wanted(readings.holes_around(self.accounting.old().objects), readings.old_blocks)
     }
 
     pub(crate) fn note_minor(&mut self, kind: PauseKind, minor: &MinorSummary) {

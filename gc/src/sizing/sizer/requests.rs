@@ -43,7 +43,7 @@ impl Sizer {
             }
             Some(Stress::Minor) => or_minor(Cause::Stress),
             None if self.is_pretenuring => {
-                let kind = if readings.cycle == Progress::Idle { PauseKind::Full(None) } else { PauseKind::Finish };
+                let kind = self.suit_to_pretenuring(PauseKind::Finish, readings.cycle);
                 kind.because(self.backstop.due().unwrap_or(Cause::OldGrowth))
             }
             None => {
@@ -51,6 +51,18 @@ impl Sizer {
                 or_minor(self.backstop.due().unwrap_or(own))
             }
         })
+    }
+
+    /// What a pause of this kind comes to. While the heap pretenures, only a marking can find every object.
+    pub(crate) fn suit_to_pretenuring(&self, kind: PauseKind, cycle: Progress) -> PauseKind {
+        match kind {
+            kind if !self.is_pretenuring => kind,
+            PauseKind::Compact(goal) => PauseKind::Full(Some(goal)),
+            PauseKind::Minor | PauseKind::Finish if cycle == Progress::Idle => PauseKind::Full(None),
+            PauseKind::Minor => PauseKind::Finish,
+            PauseKind::OldOnly => PauseKind::Full(None),
+            kind => kind,
+        }
     }
 
     /// The most that the options allow, for when memory has run out.
@@ -141,8 +153,7 @@ impl Sizer {
     }
 
     pub(super) fn compaction_due(&self, readings: &Readings) -> Option<(Goal, Cause)> {
-        let holes =
-            (readings.old_blocks + readings.large_objects).saturating_sub(self.accounting.found_alive().objects);
+        let holes = readings.holes_around(self.accounting.found_alive().objects);
         let useful = self.trigger.expected_promotion(&self.accounting);
         self.compaction.goal_due(holes, useful, &self.limit, self.usage(readings))
     }

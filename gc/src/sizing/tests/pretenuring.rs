@@ -16,7 +16,7 @@ fn built(options: &str) -> Replay {
 fn what_mostly_survives_is_not_copied_and_needs_no_room_for_that() {
     let mut heap = built("");
     heap.run(5000 * MIB, Fate::Replace(60));
-    assert!(heap.is_pretenuring && heap.copied < 17 * MIB);
+    assert!(heap.sizer.is_pretenuring() && heap.copied < 17 * MIB);
     assert!(heap.peak <= 201 * MIB, "{}", heap.peak / MIB);
 }
 
@@ -26,7 +26,7 @@ fn it_stops_at_the_first_marking_after_survival_falls() {
     heap.run(500 * MIB, Fate::Replace(100));
     heap.pauses.clear();
     heap.run(1000 * MIB, Fate::Replace(1));
-    assert!(!heap.is_pretenuring && heap.full_collections() <= 2);
+    assert!(!heap.sizer.is_pretenuring() && heap.full_collections() <= 2);
     assert_eq!(heap.sizer.budget(), 4 * MIB);
 }
 
@@ -34,7 +34,7 @@ fn it_stops_at_the_first_marking_after_survival_falls() {
 fn moderate_survival_keeps_the_nursery() {
     let mut heap = Replay::new("");
     heap.run(1000 * MIB, Fate::Replace(30));
-    assert!(!heap.is_pretenuring && heap.copied > 280 * MIB);
+    assert!(!heap.sizer.is_pretenuring() && heap.copied > 280 * MIB);
 }
 
 #[test]
@@ -56,7 +56,7 @@ fn a_program_that_misleads_it_every_time_is_seldom_believed() {
     for _ in 0..1000 {
         heap.run(MIB, Fate::Replace(100));
         for _ in 0..100 {
-            if heap.is_pretenuring {
+            if heap.sizer.is_pretenuring() {
                 starts += 1;
                 heap.run(9 * MIB, Fate::DieYoung);
             }
@@ -77,7 +77,7 @@ fn options_that_call_for_a_nursery_are_obeyed() {
 fn a_heap_near_its_limit_keeps_its_cheap_pauses() {
     let mut heap = built("max-heap=160M");
     heap.run(500 * MIB, Fate::Replace(100));
-    assert!(!heap.is_pretenuring && heap.peak <= 160 * MIB);
+    assert!(!heap.sizer.is_pretenuring() && heap.peak <= 160 * MIB);
 }
 
 #[test]
@@ -91,7 +91,7 @@ fn a_program_that_chooses_its_pauses_keeps_the_nursery() {
         for _ in 0..800 {
             heap.run(MIB / 8, Fate::Live);
             choose(&mut heap);
-            assert!(!heap.is_pretenuring);
+            assert!(!heap.sizer.is_pretenuring());
         }
     }
 }
@@ -99,7 +99,7 @@ fn a_program_that_chooses_its_pauses_keeps_the_nursery() {
 #[test]
 fn a_slow_program_does_not_wait_for_its_headroom_to_fill() {
     let mut heap = built("");
-    assert!(heap.is_pretenuring);
+    assert!(heap.sizer.is_pretenuring());
     heap.pauses.clear();
     heap.now = Some(Duration::from_secs(3600));
     heap.run(MIB / 4, Fate::DieYoung);

@@ -45,7 +45,6 @@ pub(super) struct Replay {
     /// Whether all that survives is the slots of weak tables.
     pub(super) has_only_weak_slots: bool,
     pub(super) object_bytes: usize,
-    pub(super) is_pretenuring: bool,
     /// All that minor collections have copied.
     pub(super) copied: usize,
     eden: usize,
@@ -87,7 +86,6 @@ impl Replay {
             free,
             has_only_weak_slots: false,
             object_bytes: 32,
-            is_pretenuring: false,
             copied: 0,
             eden,
             surviving,
@@ -130,7 +128,7 @@ impl Replay {
         self.take(bytes);
         self.eden += bytes;
         self.sizer.charge(bytes);
-        if self.is_pretenuring {
+        if self.sizer.is_pretenuring() {
             self.sizer.note_time(self.now);
         }
         match fate {
@@ -216,10 +214,8 @@ impl Replay {
 
     fn pause(&mut self, mut request: Request) {
         let old = self.old;
-        let sample = self.is_pretenuring.then(|| self.make_all_old());
-        if sample.is_some() && request.kind == PauseKind::Minor {
-            request.kind = PauseKind::Full(None);
-        }
+        request.kind = self.sizer.suit_to_pretenuring(request.kind, self.readings().cycle);
+        let sample = self.sizer.is_pretenuring().then(|| self.make_all_old());
         let time = if sample.is_some() { Duration::ZERO } else { self.collect_minor(request.kind) };
 
         let (cycle, marking_time) = match request.kind {
@@ -235,7 +231,7 @@ impl Replay {
                 Default::default()
             }
         };
-        self.is_pretenuring = self.sizer.plan_pretenuring(request, &cycle, sample, &self.readings());
+        self.sizer.plan_pretenuring(request, &cycle, sample, &self.readings());
         self.pauses.push(Pause { request, old, time: time + marking_time });
 
         let least_free = std::mem::replace(&mut self.least_free, self.free);

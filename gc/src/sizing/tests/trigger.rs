@@ -62,8 +62,8 @@ fn reported_growth_and_external_memory_count_as_old() {
     }
 }
 
-/// The headroom, in percent, of a heap with 100 MiB alive whose program takes `time` for each MiB that it replaces.
-fn headroom_at(options: &str, time: Duration) -> usize {
+/// A heap with 100 MiB alive whose program has taken `time` for each MiB that it replaced.
+fn replacing(options: &str, time: Duration) -> Replay {
     let mut heap = Replay::new(options);
     heap.now = Some(Duration::ZERO);
     heap.run(100 * MIB, Fate::Live);
@@ -71,7 +71,12 @@ fn headroom_at(options: &str, time: Duration) -> usize {
         heap.now = heap.now.map(|now| now + time);
         heap.run(MIB, Fate::Replace(100));
     }
-    heap.sizer.budget() / MIB
+    heap
+}
+
+/// The headroom of such a heap, in percent.
+fn headroom_at(options: &str, time: Duration) -> usize {
+    replacing(options, time).sizer.budget() / MIB
 }
 
 #[test]
@@ -80,4 +85,12 @@ fn the_headroom_follows_the_root_of_what_marking_costs() {
     let [fast, slower, slow] = [1, 21, 60].map(|millis| headroom_at("", Duration::from_millis(millis)));
     assert!(fast == 100 && (66..=70).contains(&slower) && slow == 50, "{fast}, {slower} and {slow}");
     assert_eq!(headroom_at("growth-factor=2", Duration::from_millis(60)), 100);
+}
+
+#[test]
+fn a_pause_goal_keeps_the_whole_headroom_for_its_slices() {
+    let [default, fixed] = ["max-pause=2ms", "max-pause=2ms, growth-factor=2"].map(|options| {
+        replacing(options, Duration::from_millis(60)).pauses.iter().map(|pause| pause.old).collect::<Vec<_>>()
+    });
+    assert!(default == fixed);
 }
