@@ -5,21 +5,47 @@
 
 use super::Bump;
 use crate::{
-    config::tunables::MIN_HOLE_BYTES,
+    config::tunables::{MIN_HOLE_BYTES, PREFETCH_DISTANCE},
     memory::{Bitmap, Block},
     object::Object,
     platform::Address,
 };
+use std::ops::Range;
 
 /// The holes of one block, in order. Its tail is not one.
 pub(super) struct Holes {
     block: Block,
     from: Address,
+    /// Found together, so that the headers around them are fetched together.
+    gaps: [Gap; PREFETCH_DISTANCE],
+    unread: Range<usize>,
+}
+
+/// The objects on either side of what may be a hole. Only their headers say how big it is.
+#[derive(Clone, Copy, Default)]
+struct Gap {
+    before: Option<Object>,
+    after: Option<Object>,
 }
 
 impl Holes {
     pub(super) fn of(block: Block) -> Self {
-        Self { block, from: block.start() }
+        Self { block, from: block.start(), gaps: [Gap::default(); _], unread: 0..0 }
+    }
+
+    /// Returns the index of the first, if there are more.
+    fn find_gaps(&mut self) -> Option<usize> {
+        let block = self.block;
+        self.unread = 0..0;
+        for gap in &mut self.gaps {
+            let Some(address) = Bitmap::Starts.next_gap(block, self.from) else { break };
+            gap.before = Bitmap::Starts.last_before(block, address).inspect(|object| object.prefetch());
+            gap.after =
+                Bitmap::Starts.objects_in(block, address..block.end()).next().inspect(|object| object.prefetch());
+            self.from = gap.after.map_or(block.end(), Object::address);
+            self.unread.end += 1;
+        }
+        self.unread.next()
     }
 }
 
@@ -29,13 +55,12 @@ impl Iterator for Holes {
     fn next(&mut self) -> Option<Bump> {
         let block = self.block;
         loop {
-            let gap = Bitmap::Starts.next_gap(block, self.from)?;
-            let next = Bitmap::Starts.objects_in(block, gap..block.end()).next();
+            let index = self.unread.next().or_else(|| self.find_gaps())?;
+            let Gap { before, after } = self.gaps[index];
             // The exact start lets a hole take as many objects of one size as have died there.
             let start = |next: Object| next.address() - next.info().shape(0).prefix;
-            let limit = next.map_or_else(|| block.end() - block.tail_bytes(), start);
-            let cursor = Bitmap::Starts.last_before(block, gap).map_or(block.start(), Object::end);
-            self.from = next.map_or(block.end(), Object::address);
+            let limit = after.map_or_else(|| block.end() - block.tail_bytes(), start);
+            let cursor = before.map_or(block.start(), Object::end);
             if cursor + MIN_HOLE_BYTES <= limit {
                 return Some(Bump { cursor, limit });
             }
