@@ -22,6 +22,7 @@ pages! {
     first_program: "first-program.md",
     foreign: "foreign.md",
     internals: "internals.md",
+    libraries: "libraries.md",
     limits: "limits.md",
     memory: "memory.md",
     migrating: "migrating.md",

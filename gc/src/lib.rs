@@ -25,7 +25,8 @@
 //! 1. A [`Gc`] is a plain `Copy` pointer. Its lifetime is a shared borrow of the [`Mutator`].
 //! 2. Allocating takes `&Mutator` and never collects. Whatever may collect takes `&mut Mutator`. So
 //!    only what is in a [`Root`] or a [`Handle`] outlasts a collection.
-//! 3. A thread is inside at most one [`Heap`] at a time, and a `Gc` cannot cross threads.
+//! 3. A `Gc` stays in its [`Heap`], and on its thread. Heaps can be [entered](Heap::enter) inside one
+//!    another, and the outer one then puts its collections off.
 //! 4. A type that can hold a `Gc` cannot implement `Drop`. Its fields can.
 
 #![warn(missing_docs, missing_debug_implementations)]

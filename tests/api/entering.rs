@@ -5,27 +5,13 @@ use tenure::{DynTrace, Gc, GcCell, Heap, trace_dyn, unsize};
 use tenure_tests::{Node, heap, in_child, panic_message};
 
 #[test]
-fn entering_twice_panics_with_the_remedy_and_leaves_the_first_heap_entered() {
-    let (first, second) = (heap(""), heap(""));
-    first.enter(|mc| {
-        let number = mc.alloc(1u8);
-        for heap in [&first, &second, &second] {
-            assert!(panic_message(|| heap.enter(|_| ())).contains("Mutator::outside"));
-            assert!(heap.try_enter(|_| ()).is_err());
-        }
-        assert_eq!(*number, 1);
-    });
-    assert_eq!(second.try_enter(|mc| *mc.alloc(2)), Ok(2));
-}
-
-#[test]
 fn misuse_panics_at_the_callers_line() {
     let run = in_child("", || {
         let foreign = Heap::new().enter(|mc| (mc.root(1u8), mc.handle(mc.alloc(1u8))));
         Heap::new().enter(|mc| {
             let cell = tenure::GcRefCell::new(0);
             let guard = cell.borrow_mut();
-            panic_message(|| Heap::new().enter(|_| ()));
+            panic_message(|| Heap::new_shared().enter(|_| ()));
             panic_message(|| foreign.0.get(mc));
             panic_message(|| foreign.0.duplicate(mc));
             panic_message(|| foreign.1.get(mc));

@@ -3,7 +3,7 @@
 
 use crate::{
     check,
-    safepoint::{Handshake, Stop, StopRequest, Task, Ticket},
+    safepoint::{Handshake, Refusal, Stop, StopRequest, Task, Ticket},
 };
 use loom::{cell::UnsafeCell, thread};
 use std::{
@@ -30,9 +30,13 @@ fn visit(heap: &Heap, body: impl FnOnce(Ticket, &Context)) {
     heap.leave(ticket);
 }
 
+fn request(ticket: Ticket, refusals: usize) -> StopRequest {
+    StopRequest { ticket, refusals, is_entering: false }
+}
+
 /// Returns whether this thread led.
 fn try_to_collect(heap: &Heap, request: StopRequest, during: impl Fn()) -> bool {
-    let Some(Stop { contexts, threads, wait }) = heap.stop(request, Some((Duration::ZERO, &|_| ()))) else {
+    let Ok(Stop { contexts, threads, wait }) = heap.stop(request, Some((Duration::ZERO, &|_| ()))) else {
         return false;
     };
     assert!((1..=contexts.len()).contains(&threads) && wait.is_zero());
@@ -43,7 +47,7 @@ fn try_to_collect(heap: &Heap, request: StopRequest, during: impl Fn()) -> bool 
 }
 
 fn collect(heap: &Heap, ticket: Ticket, during: impl Fn()) {
-    assert!((0..10).any(|refusals| try_to_collect(heap, StopRequest { ticket, refusals }, &during)));
+    assert!((0..10).any(|refusals| try_to_collect(heap, request(ticket, refusals), &during)));
 }
 
 #[allow(clippy::arc_with_non_send_sync, reason = "loom runs all its threads on one")]
@@ -66,7 +70,7 @@ fn polls(heap: &Heap) {
     visit(heap, |ticket, context| {
         for _ in 0..2 {
             if heap.is_stopping() {
-                heap.step_in(ticket);
+                heap.poll(ticket, false);
             }
             touch(context);
         }
@@ -78,6 +82,37 @@ fn goes_outside(heap: &Heap) {
         heap.step_out(ticket);
         heap.step_in(ticket);
     });
+}
+
+/// The safepoint with which a stay begins, where a collection is due.
+fn collects_on_entry(heap: &Heap) {
+    visit(heap, |ticket, _| {
+        if !heap.is_out_of_patience() && heap.poll(ticket, true) != Some(Refusal::GaveUp) {
+            try_to_collect(heap, StopRequest { is_entering: true, ..request(ticket, 0) }, || ());
+        }
+    });
+}
+
+/// Waits inside for a thread that runs `worker`.
+fn waits_inside_for(heap: &Heap, worker: fn(&Heap)) {
+    visit(heap, |_, _| {
+        let other = Arc::clone(heap);
+        thread::spawn(move || worker(&other)).join().unwrap();
+    });
+}
+
+#[test]
+fn a_worker_enters_while_its_parent_waits_inside_whoever_leads() {
+    run(5, &[|heap| waits_inside_for(heap, collects_on_entry)]);
+    run(2, &[|heap| waits_inside_for(heap, collects_on_entry), collects]);
+    run(2, &[|heap| waits_inside_for(heap, goes_outside), collects]);
+}
+
+#[test]
+fn a_thread_that_gives_up_lets_nobody_into_a_pause() {
+    run(5, &[collects_on_entry, collects_on_entry]);
+    run(2, &[collects_on_entry, collects_on_entry, collects]);
+    run(2, &[collects_on_entry, collects_on_entry, polls]);
 }
 
 #[test]
@@ -94,11 +129,11 @@ fn rival_leaders_take_turns() {
 #[test]
 fn a_thread_that_was_refused_takes_the_lead_from_those_that_were_not() {
     fn tries_once(heap: &Heap) {
-        visit(heap, |ticket, _| _ = try_to_collect(heap, StopRequest { ticket, refusals: 0 }, || ()));
+        visit(heap, |ticket, _| _ = try_to_collect(heap, request(ticket, 0), || ()));
     }
 
     fn tries_again(heap: &Heap) {
-        visit(heap, |ticket, _| assert!(try_to_collect(heap, StopRequest { ticket, refusals: 1 }, || ())));
+        visit(heap, |ticket, _| assert!(try_to_collect(heap, request(ticket, 1), || ())));
     }
 
     run(5, &[tries_once, tries_again]);

@@ -3,7 +3,7 @@
 
 #![forbid(unsafe_code)]
 
-#[path = "../../gc/src/mutator/safepoint.rs"]
+#[path = "../../gc/src/mutator/safepoint/mod.rs"]
 mod safepoint;
 #[path = "../../gc/src/tracing/workers/termination.rs"]
 mod termination;

@@ -3,8 +3,8 @@
 //! At a safepoint, the [`Sizer`] says what is due, as a [`Request`]. The thread stops the others, and
 //! then [`Collector::collect`] runs the pause:
 //!
-//! 1. With `verify`, the heap is [checked](verify). A request for a full collection abandons any cycle
-//!    that is under way.
+//! 1. A heap that was entered inside another is searched for [strays]. With `verify`, the heap is
+//!    [checked](verify). A request for a full collection abandons any cycle that is under way.
 //! 2. The threads give up their TLABs, and a [minor] collection empties the nursery. It starts from the
 //!    [remembered] set, the pins and the roots, and ends with the weak references. If old objects are
 //!    about to be judged or moved, it promotes every survivor. While most objects survive, the heap
@@ -35,6 +35,7 @@ pub(crate) mod pretenure;
 mod probe;
 mod remembered;
 mod slow_path;
+pub(crate) mod strays;
 mod tracked;
 mod verify;
 
@@ -60,6 +61,7 @@ use std::{
     },
     time::Duration,
 };
+use strays::{Exposure, Stray};
 use tracked::Tracked;
 use verify::{Moment, Verifier};
 
@@ -124,21 +126,36 @@ impl Collector {
     /// A function that makes the heap's contexts, without the collector's lock.
     pub(crate) fn context_maker(
         &self,
+        is_shared: bool,
         listener: Weak<dyn Listener>,
     ) -> impl Fn() -> Arc<Context> + Send + Sync + use<> {
         let (heap, off_heap) = (self.parts.spaces.store.heap(), self.parts.remembered.off_heap());
-        move || Context::new(heap, Arc::clone(&off_heap), Weak::clone(&listener))
+        move || Context::new(heap, is_shared, Arc::clone(&off_heap), Weak::clone(&listener))
     }
 
-    /// Steps 1 to 4. [`Collector::finish`] follows.
-    pub(crate) fn collect(&mut self, world: &World<'_>, request: Request) -> (Dead, PauseSummary) {
+    /// Steps 1 to 4. [`Collector::finish`] follows, unless it finds a stray and does nothing.
+    pub(crate) fn collect(
+        &mut self,
+        world: &World<'_>,
+        request: Request,
+        exposure: Exposure,
+    ) -> Result<(Dead, PauseSummary), Stray> {
         NoUnwind::during(|| {
             let stopwatch = Stopwatch::start();
+            let mut search_time = Duration::ZERO;
+            if exposure == Exposure::Tainted {
+                if self.search(world).has_found {
+                    return Err(Stray);
+                }
+                search_time = stopwatch.elapsed();
+            }
+            world.expire_stamps();
             self.verify(world, Moment::Before);
             let request = self.major.prepare_for(self.suited(request.kind).because(request.cause), &mut self.parts);
+            self.sizer.note_start(request.kind);
             let is_old_only = request.kind == PauseKind::OldOnly;
             let roots = if is_old_only { self.major.start_before_minor(world, &mut self.parts) } else { 0 };
-            let minor = self.collect_minor(world, request.kind);
+            let minor = self.collect_minor(world, request.kind, search_time);
             let cycle = match request.kind {
                 PauseKind::Minor => CycleSummary::default(),
                 PauseKind::Slice(time) => {
@@ -154,17 +171,18 @@ impl Collector {
                     }
                 }
             };
-            self.decide_on_pretenuring(world, request, &cycle);
+            self.decide_on_pretenuring(world, request, &cycle, exposure);
             self.verify(world, Moment::After);
             let (dead, parallel_time) =
                 (self.parts.tracked.destructors.take_dead(), self.parts.workers.take_parallel_time());
             let summary =
                 PauseSummary { request, minor, cycle, dead: dead.len(), time: stopwatch.elapsed(), parallel_time };
-            (dead, summary)
+            Ok((dead, summary))
         })
     }
 
-    fn collect_minor(&mut self, world: &World<'_>, kind: PauseKind) -> MinorSummary {
+    /// A search covers the same ground, so its time counts as the minor collection's.
+    fn collect_minor(&mut self, world: &World<'_>, kind: PauseKind, search_time: Duration) -> MinorSummary {
         world.growth_logs().filter_map(GrowthLog::take).for_each(|growth| self.sizer.charge_cells(growth));
         if self.sizer.is_pretenuring() {
             self.make_all_old(world, kind);
@@ -173,7 +191,8 @@ impl Collector {
             }
         }
         let plan = self.sizer.plan_minor(world.threads(), &self.readings());
-        let minor = minor::collect(world, &mut self.parts, &mut self.major, &mut self.minor_work, kind, plan);
+        let mut minor = minor::collect(world, &mut self.parts, &mut self.major, &mut self.minor_work, kind, plan);
+        minor.time += search_time;
         self.sizer.note_minor(kind, &minor);
         minor
     }
@@ -263,6 +282,11 @@ impl Collector {
     /// What is worth doing in `time` that the program has to spare.
     pub(crate) fn request_for_idle(&self, time: Duration) -> Option<Request> {
         self.sizer.request_for_idle(time, &self.readings(), self.now())
+    }
+
+    /// Has the next safepoint carry out `request`.
+    pub(crate) fn postpone(&mut self, request: Request) {
+        self.sizer.postpone(request);
     }
 
     pub(crate) fn note_idle_time(&mut self, time: Duration) {

@@ -16,7 +16,7 @@
 //! on first. Its minor collections find nothing young, and are left with rescanning the marked objects
 //! that have changed, which are listed just before.
 
-use super::{Collector, Parts};
+use super::{Collector, Parts, strays::Exposure};
 use crate::{
     config::tunables::PRETENURING_SAMPLES,
     memory::{Bitmap, Block},
@@ -79,12 +79,18 @@ impl Collector {
     }
 
     /// Ends a pause, by stopping or starting pretenuring if that is possible and wanted.
-    pub(super) fn decide_on_pretenuring(&mut self, world: &World<'_>, request: Request, cycle: &CycleSummary) {
+    pub(super) fn decide_on_pretenuring(
+        &mut self,
+        world: &World<'_>,
+        request: Request,
+        cycle: &CycleSummary,
+        exposure: Exposure,
+    ) {
         if self.sizer.is_pretenuring() && cycle.marked.is_none() {
             return;
         }
         let sample = self.sizer.is_pretenuring().then(|| self.pretenuring.take_sample());
-        let is_on = self.sizer.plan_pretenuring(request, cycle, sample, &self.readings());
+        let is_on = self.sizer.plan_pretenuring(request, cycle, sample, exposure != Exposure::None, &self.readings());
         let Parts { spaces, remembered, .. } = &mut self.parts;
         if is_on {
             assert!(self.major.is_idle(), "a cycle needs the barrier");

@@ -43,14 +43,27 @@ impl RememberedSet {
     /// Empties the set for a minor collection.
     pub(super) fn take(&mut self, world: &World<'_>, spaces: &Spaces) -> ToRescan {
         assert!(self.suspended.is_none(), "a minor collection needs the barrier");
-        self.drain_logs(world);
-        let (mut cards, mut blocks) = (mem::take(&mut self.cards), RescanBlocks::default());
+        let mut taken = self.lend(world, spaces, false);
         if mem::take(&mut self.has_overflowed) {
-            cards.clear();
+            taken.cards = SortedCards::new(Vec::new());
             spaces.reset_cards(true);
-            spaces.old.blocks().chain(spaces.large.old_objects().map(Block::of)).for_each(|block| blocks.add(block));
         }
-        ToRescan { cards: SortedCards::new(cards), blocks }
+        taken
+    }
+
+    /// What may have changed since the last pause, which is every old block if `is_all` or if some cards were lost.
+    /// A pass that leaves the cards dirty [puts them back](Self::put_back).
+    pub(super) fn lend(&mut self, world: &World<'_>, spaces: &Spaces, is_all: bool) -> ToRescan {
+        self.drain_logs(world);
+        let mut blocks = RescanBlocks::default();
+        if is_all || self.has_overflowed {
+            spaces.blocks_with_old_starts().for_each(|block| blocks.add(block));
+        }
+        ToRescan { cards: SortedCards::new(mem::take(&mut self.cards)), blocks }
+    }
+
+    pub(super) fn put_back(&mut self, cards: SortedCards) {
+        self.cards = cards.into_vec();
     }
 
     /// Takes the threads' cards. They then forget which writes they had found needless, as they must before entries change.
@@ -78,10 +91,10 @@ impl RememberedSet {
     /// [unlisted](super::pretenure#unlisted-objects). The logs are drained.
     pub(super) fn list_marked(&self, spaces: &Spaces) {
         if self.has_overflowed {
-            return spaces.old.blocks().for_each(Bitmap::list_marked);
+            return spaces.blocks_with_old_starts().for_each(Bitmap::list_marked);
         }
         let blocks = self.cards.iter().filter_map(|card| Block::find(card.start(), spaces.store.heap()));
-        blocks.for_each(Bitmap::list_marked);
+        blocks.map(|block| block.large_object().map_or(block, Block::of)).for_each(Bitmap::list_marked);
     }
 
     /// Arms the barrier for what a pass found. The blocks that it promoted are old by now.

@@ -4,14 +4,14 @@ use super::{callbacks::PreCollection, observers::Observers, span::OpenSpans};
 use crate::{
     collect::Collector,
     config::Config,
-    mutator::{Attachment, Context, Listener, World, safepoint::Handshake},
+    memory::HeapId,
+    mutator::{Context, Listener, World, growth, safepoint::Handshake},
     platform::{copies::Home, first_panic::FirstPanic, sync::Mutex},
     sizing::Growth,
-    stats::Counters,
+    stats::{Counters, Stats},
     tracing::Verdict,
 };
 use std::{
-    cell::Cell,
     mem, slice,
     sync::{
         Arc, Weak,
@@ -22,6 +22,7 @@ use std::{
 
 pub(super) struct Core {
     pub(super) home: Home,
+    pub(super) heap: HeapId,
     pub(super) is_due: AtomicBool,
     /// Whether every allocation must ask the collector.
     pub(super) checks_allocations: AtomicBool,
@@ -41,20 +42,17 @@ pub(super) struct Core {
     pub(super) new_context: Box<dyn Fn() -> Arc<Context> + Send + Sync>,
     /// The context of any other heap, which needs no lock.
     pub(super) only_context: Option<Arc<Context>>,
-    pub(super) is_only_context_taken: Cell<bool>,
     /// Whether there has been a collection since a thread last left.
     pub(super) has_collected: AtomicBool,
 }
 
-// SAFETY: the cell is used only in a heap that one thread reaches at a time, as its mode ensures.
-unsafe impl Sync for Core {}
-
 impl Core {
     pub(super) fn new(config: &Config, is_shared: bool, this: &Weak<Self>) -> Self {
         let collector = Collector::new(config);
-        let new_context = Box::new(collector.context_maker(this.clone()));
+        let new_context = Box::new(collector.context_maker(is_shared, this.clone()));
         Self {
             home: Home::here(),
+            heap: collector.spaces().store.heap(),
             is_due: AtomicBool::new(collector.sizer().is_due()),
             checks_allocations: AtomicBool::new(collector.checks_allocations()),
             verdict: AtomicU8::new(Verdict::Open as u8),
@@ -68,7 +66,6 @@ impl Core {
             counters: Mutex::new(Counters::new()),
             handshake: Handshake::new(),
             only_context: (!is_shared).then(&new_context),
-            is_only_context_taken: Cell::new(false),
             has_collected: AtomicBool::new(false),
             new_context,
         }
@@ -81,6 +78,11 @@ impl Core {
         let result = body(&mut collector);
         self.publish(&collector);
         result
+    }
+
+    /// `unused_bytes` is what the caller knows of the room in the threads' TLABs.
+    pub(super) fn stats(&self, unused_bytes: isize) -> Stats {
+        self.with_collector(|collector| self.counters.lock().stats(collector, unused_bytes))
     }
 
     fn publish(&self, collector: &Collector) {
@@ -122,7 +124,7 @@ impl Drop for Core {
     fn drop(&mut self) {
         self.home.require("drop a heap");
         let (shared, is_any_running) = self.handshake.contexts();
-        if is_any_running || self.is_only_context_taken.get() {
+        if is_any_running || self.only_context.as_ref().is_some_and(|context| !context.nesting.is_vacant()) {
             // A coroutine that was forgotten inside `enter` has left its thread pointing at its context.
             return mem::forget((shared, self.only_context.take()));
         }
@@ -132,11 +134,7 @@ impl Drop for Core {
         unsafe {
             let world = World::stopped(contexts, 1, &|_, _| 0);
             let mut dead = collector.condemn_all(&world);
-            // A destructor finds its thread inside a heap, as it does in a collection.
-            let attachment =
-                contexts.first().filter(|_| !Context::is_any_attached()).map(|first| Attachment::new(first));
-            dead.drop_all(&mut panic);
-            attachment.inspect(|attachment| attachment.detach());
+            growth::while_dropping(|| dead.drop_all(&mut panic));
             collector.free_all();
             world.orphan_roots();
         }

@@ -5,6 +5,7 @@ mod allocate;
 mod builder;
 mod callbacks;
 mod core;
+mod entry;
 mod mode;
 mod mutator;
 mod new_object;
@@ -18,14 +19,14 @@ mod stay;
 pub use accounting::ExternalMemory;
 pub(crate) use allocate::or_panic;
 pub use builder::HeapBuilder;
+pub use entry::EnterError;
 pub use mode::{Admits, Local, Mode, Sendable, Shared};
 pub use mutator::Mutator;
 pub(crate) use new_object::Placement;
 
 use self::core::Core;
-use crate::config::Config;
+use crate::{config::Config, mutator::Context, stats::Stats};
 use std::{
-    error::Error,
     fmt,
     marker::PhantomData,
     panic::{RefUnwindSafe, UnwindSafe},
@@ -154,9 +155,18 @@ impl<M: Mode> Heap<M> {
 
     /// Runs `body` inside the heap. Entering is a [safepoint](Mutator::safepoint).
     ///
+    /// The thread may be inside a heap already, whether this one or another. The outer `enter` then
+    /// collects nothing until the inner one has returned, and nor does an inner `enter` of the same
+    /// heap. Inside another heap, the outer heap's roots, handles and pins cannot be made or read.
+    ///
+    /// In a shared heap, entering waits only briefly for other threads to reach a safepoint. So a
+    /// thread that is inside can wait for others that enter.
+    ///
     /// # Panics
-    /// If this thread is already inside a heap, whether this one or another, and as a
-    /// [safepoint](Mutator::safepoint) does.
+    /// Where [`try_enter`](Self::try_enter) returns an error, and as a [safepoint](Mutator::safepoint) does.
+    ///
+    /// # Aborts
+    /// If a stackful coroutine has called `enter` within `body`, and is still inside when `body` returns.
     ///
     /// # Examples
     /// ```
@@ -175,21 +185,46 @@ impl<M: Mode> Heap<M> {
     /// Like [`enter`](Self::enter), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// If this thread is already inside a heap.
+    /// - The thread is inside this heap, and has entered another one within it.
+    /// - This is a shared heap, and the thread is inside another heap. The destructors and callbacks of
+    ///   a heap that is not shared count as outside it.
+    /// - This heap was entered inside another before, and has kept a `Gc` of that one.
     ///
     /// # Panics
     /// As a [safepoint](Mutator::safepoint) does.
     ///
     /// # Examples
     /// ```
-    /// let heap = tenure::Heap::new();
-    /// heap.enter(|_| assert!(heap.try_enter(|_| ()).is_err()));
+    /// let (heap, shared) = (tenure::Heap::new(), tenure::Heap::new_shared());
+    /// heap.enter(|mc| {
+    ///     assert!(shared.try_enter(|_| ()).is_err());
+    ///     assert!(mc.outside(|| shared.try_enter(|_| ())).is_ok());
+    /// });
     /// ```
     pub fn try_enter<R>(&self, body: impl FnOnce(&mut Mutator<M>) -> R) -> Result<R, EnterError> {
         Mutator::lend(self, |mc| {
-            mc.safepoint();
+            if mc.wants_safepoint() {
+                mc.stay.collect_on_entry();
+            }
             body(mc)
         })
+    }
+
+    /// The heap's counters, as [`Mutator::stats`] gives them. It does not enter the heap, so it never collects.
+    ///
+    /// In a shared heap, it waits for a pause that is under way.
+    ///
+    /// ```
+    /// let heap = tenure::Heap::new();
+    /// heap.enter(|mc| _ = mc.alloc_slice(vec![0u8; 1 << 20]));
+    /// assert!(heap.stats().used_bytes > 1 << 20);
+    /// ```
+    pub fn stats(&self) -> Stats {
+        self.core.home.require("read the statistics of a heap");
+        Context::require_not_barred("read a heap's statistics");
+        // SAFETY: a heap with one context is reached by one thread at a time, as its mode ensures.
+        let unused_bytes = self.core.only_context.as_ref().map(|context| unsafe { context.known_unused_bytes() });
+        self.core.stats(unused_bytes.unwrap_or(0))
     }
 }
 
@@ -202,26 +237,3 @@ impl<M: Mode> fmt::Debug for Heap<M> {
         f.debug_struct("Heap").field("mode", &format_args!("{}", M::NAME)).finish_non_exhaustive()
     }
 }
-
-/// A heap could not be entered, because this thread, or a coroutine that it has suspended, is already inside one.
-///
-/// ```
-/// # use tenure::*;
-/// let (first, second) = (Heap::new(), Heap::new());
-/// let error: EnterError = first.enter(|_| second.try_enter(|_| ())).unwrap_err();
-/// assert!(error.to_string().contains("already inside a heap"));
-/// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct EnterError;
-
-impl fmt::Display for EnterError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(
-            "this thread is already inside a heap: pass its `&Mutator` down instead of entering again, \
-             or leave it first with `Mutator::outside`",
-        )
-    }
-}
-
-impl Error for EnterError {}

@@ -1,11 +1,15 @@
 //! A thread's access to the heap that it is in.
 
-use super::{EnterError, Heap, Local, Mode, stay::Stay};
+use super::{
+    EnterError, Heap, Local, Mode,
+    stay::{Leave, Stay},
+};
 use crate::{
     collect::Collector,
-    memory::HeapId,
+    memory::{Block, HeapId},
     mutator::RootTable,
-    platform::{abort::abort, copies::Home},
+    object::Object,
+    platform::copies::Home,
     sizing::{CollectionCause, Goal, PauseKind},
     stats::Stats,
     tracing::Verdict,
@@ -28,6 +32,19 @@ use std::{fmt, marker::PhantomData, panic::RefUnwindSafe, ptr, sync::atomic::Ord
 ///     assert_eq!(*latest.get(mc), 1000);
 /// });
 /// ```
+///
+/// # Nesting
+/// A heap does not collect while a thread has entered it twice, or has entered another heap inside it.
+/// That holds for each of its mutators on that thread:
+///
+/// | Call | Meanwhile |
+/// |---|---|
+/// | [`safepoint`](Self::safepoint) | It does nothing, so a long loop grows the heap. |
+/// | [`wants_safepoint`](Self::wants_safepoint), [`collect_for`](Self::collect_for) | They return false. |
+/// | [`collect`](Self::collect) and the like | They return at once, and the next real safepoint does their work. |
+/// | [`reserve`](Self::reserve) | It finds only the room that there is. |
+/// | [`outside`](Self::outside) | It runs its closure without leaving. In a shared heap it panics. |
+/// | The profiler | It panics. |
 #[repr(C)]
 pub struct Mutator<M: Mode = Local> {
     pub(super) stay: Stay,
@@ -38,15 +55,6 @@ pub struct Mutator<M: Mode = Local> {
 
 impl<M: Mode> Mutator<M> {
     pub(super) fn lend<R>(heap: &Heap<M>, body: impl FnOnce(&mut Self) -> R) -> Result<R, EnterError> {
-        struct Leave<M: Mode>(Stay, PhantomData<M>);
-
-        impl<M: Mode> Drop for Leave<M> {
-            fn drop(&mut self) {
-                // SAFETY: this is the end of the stay.
-                unsafe { self.0.end(M::IS_SHARED) };
-            }
-        }
-
         // SAFETY: the heap was made with this mode, and is borrowed until `Leave` is dropped.
         let mut stay = Leave::<M>(unsafe { Stay::begin(&heap.core, M::IS_SHARED) }?, PhantomData);
         let this = ptr::slice_from_raw_parts_mut((&raw mut stay.0).cast::<()>(), 0) as *mut Self;
@@ -54,9 +62,47 @@ impl<M: Mode> Mutator<M> {
         Ok(body(unsafe { &mut *this }))
     }
 
+    /// # Panics
+    /// As [`Mutator::require_innermost`] does.
     #[inline(always)]
+    #[track_caller]
     pub(crate) fn roots(&self) -> &RootTable {
+        self.require_innermost();
         self.stay.attachment.roots()
+    }
+
+    /// Comes before a root or a pin gives a value a new lifetime, or takes its lifetime away.
+    ///
+    /// # Panics
+    /// If the heap is [covered](crate::mutator::nesting#another-heap).
+    #[inline(always)]
+    #[track_caller]
+    pub(crate) fn require_innermost(&self) {
+        #[cold]
+        #[inline(never)]
+        #[track_caller]
+        fn refuse() -> ! {
+            panic!(
+                "a heap's roots, handles and pins cannot be made or read while another heap is entered inside it: \
+                 read them before that `enter`, and make them after it"
+            )
+        }
+        if self.stay.attachment.nesting().is_covered() {
+            refuse();
+        }
+    }
+
+    /// For what treats an object by the state of its heap, or lists it there.
+    ///
+    /// # Panics
+    /// If the object is another heap's, which takes a thread that is inside both.
+    #[inline]
+    #[track_caller]
+    pub(crate) fn require_own(&self, object: Object) {
+        assert!(
+            !self.stay.attachment.has_company() || Block::find(object.address(), self.heap_id()).is_some(),
+            "this object belongs to another heap: pass the mutator of the heap that made it"
+        );
     }
 
     #[inline]
@@ -91,13 +137,15 @@ impl<M: Mode> Mutator<M> {
 
     /// Copies the shape of the live heap. `with_ids` numbers its objects, and has later collections keep track of them.
     #[cfg(feature = "profile")]
+    #[track_caller]
     pub(crate) fn capture(&mut self, with_ids: bool) -> crate::collect::capture::Capture {
         self.stay.capture(with_ids)
     }
 
     /// Whether a collection is due, or another thread is waiting to start one.
     ///
-    /// It takes `&self`, so code that holds `Gc` pointers can ask whether to put them away.
+    /// It takes `&self`, so code that holds `Gc` pointers can ask whether to put them away. It is false
+    /// while [nesting](Self#nesting) keeps the heap from collecting.
     ///
     /// ```
     /// # use tenure::*;
@@ -112,7 +160,7 @@ impl<M: Mode> Mutator<M> {
     #[inline(always)]
     pub fn wants_safepoint(&self) -> bool {
         let core = self.stay.core();
-        core.is_due.load(Relaxed) || (M::IS_SHARED && core.handshake.is_stopping())
+        (core.is_due.load(Relaxed) || (M::IS_SHARED && core.handshake.is_stopping())) && !self.stay.is_held()
     }
 
     /// Collects if a collection is due. Otherwise it costs two loads and a branch.
@@ -121,7 +169,8 @@ impl<M: Mode> Mutator<M> {
     ///
     /// # Panics
     /// If a destructor panics, once the others have run, or if an [observer](Self::on_collection) or the
-    /// callback of a [`ToggleRoot`](crate::foreign::ToggleRoot) does. The heap stays usable.
+    /// callback of a [`ToggleRoot`](crate::foreign::ToggleRoot) does. The heap stays usable. Also, without
+    /// collecting, if the heap was entered inside another and keeps a `Gc` of that one.
     ///
     /// # Examples
     /// ```
@@ -223,6 +272,9 @@ impl<M: Mode> Mutator<M> {
     /// });
     /// ```
     pub fn collect_for(&mut self, time: Duration) -> bool {
+        if self.stay.is_held() {
+            return false;
+        }
         let request = |collector: &mut Collector| collector.request_for_idle(time);
         let first = self.with_collector(|collector| {
             collector.note_idle_time(time);
@@ -233,11 +285,17 @@ impl<M: Mode> Mutator<M> {
         self.with_collector(request).is_some()
     }
 
-    /// Leaves the heap while `body` runs, so that `body` can enter another one, or block without
-    /// holding up the collections of a shared heap.
+    /// Leaves the heap while `body` runs, so that `body` can block without holding up the collections
+    /// of a shared heap, or enter any heap as if from nowhere.
+    ///
+    /// While [nesting](Self#nesting) keeps the heap from collecting, it runs `body` without leaving.
+    ///
+    /// # Panics
+    /// In that case if the heap is shared, as blocking there could deadlock.
     ///
     /// # Aborts
-    /// If the thread is inside another heap when `body` returns, which takes a stackful coroutine.
+    /// If `body` has entered this heap inside another, and has left a `Gc` of that one in it. Also if
+    /// the thread is inside another heap when `body` returns, which takes a stackful coroutine.
     ///
     /// # Examples
     /// ```
@@ -251,19 +309,27 @@ impl<M: Mode> Mutator<M> {
     /// });
     /// assert_eq!(sum, 3);
     /// ```
+    #[track_caller]
     pub fn outside<R>(&mut self, body: impl FnOnce() -> R) -> R {
         struct Return<'a, M: Mode>(&'a mut Mutator<M>);
 
         impl<M: Mode> Drop for Return<'_, M> {
             fn drop(&mut self) {
                 // SAFETY: this guard is made right after stepping out.
-                if unsafe { self.0.stay.step_in(M::IS_SHARED) }.is_err() {
-                    abort(format_args!("came back from `outside` while inside another heap"));
-                }
+                unsafe { self.0.stay.step_in() };
             }
         }
 
-        // SAFETY: the guard borrows the mutator until it has stepped in again, or has aborted.
+        self.home().require("step outside a heap");
+        if self.stay.is_held() {
+            assert!(
+                !M::IS_SHARED,
+                "`outside` cannot leave a shared heap while it is entered twice, or while another heap is entered \
+                 inside it: call it where there is only one `enter`"
+            );
+            return body();
+        }
+        // SAFETY: the stay is not held, and the guard borrows the mutator until it has stepped in again, or has aborted.
         unsafe { self.stay.step_out(M::IS_SHARED) };
         let _return = Return(self);
         body()
@@ -279,8 +345,7 @@ impl<M: Mode> Mutator<M> {
     /// });
     /// ```
     pub fn stats(&self) -> Stats {
-        let unused_bytes = self.stay.attachment.unused_bytes();
-        self.with_collector(|collector| self.stay.core().counters.lock().stats(collector, unused_bytes))
+        self.stay.core().stats(self.stay.attachment.unused_bytes())
     }
 }
 

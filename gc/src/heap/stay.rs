@@ -1,12 +1,19 @@
 //! One thread's stay in a heap: one call of `enter`.
 
-use super::{EnterError, core::Core};
+use super::{
+    Mode,
+    core::Core,
+    entry::{STRAY, clear_taint},
+    pause::Safepoint,
+};
 use crate::{
     collect::Collector,
-    mutator::{Attachment, Context, safepoint::Ticket},
+    mutator::{Attachment, nesting::Stamp, safepoint::Ticket},
+    platform::abort::abort,
     sizing::Request,
 };
 use std::{
+    marker::PhantomData,
     panic::{self, AssertUnwindSafe},
     ptr::NonNull,
     sync::atomic::Ordering::Relaxed,
@@ -21,30 +28,17 @@ pub(super) struct Stay {
     pub(super) ticket: Ticket,
 }
 
+/// Ends a stay when it is dropped.
+pub(super) struct Leave<M: Mode>(pub(super) Stay, pub(super) PhantomData<M>);
+
 impl Stay {
     /// # Safety
-    /// `is_shared` is what the heap was made with, and the heap is borrowed until the stay [ends](Self::end).
+    /// The attachment and the ticket are this heap's, which is borrowed until the stay [ends](Self::end).
     #[inline(always)]
-    pub(super) unsafe fn begin(core: &Core, is_shared: bool) -> Result<Self, EnterError> {
-        core.home.require("enter a heap");
-        if Context::is_any_attached() {
-            return Err(EnterError);
-        }
-        // SAFETY: this thread has no context. The handshake or the flag gives it this one, which the
-        // heap keeps alive, and lets no collection start before the thread's next safepoint.
-        let (ticket, attachment) = unsafe {
-            if is_shared {
-                let (ticket, context) = core.handshake.arrive(&core.new_context);
-                (ticket, Attachment::new(&context))
-            } else {
-                // Only a suspended coroutine can hold the context of a heap that this thread can reach.
-                let is_free = !core.is_only_context_taken.replace(true);
-                (Ticket::default(), Attachment::new(core.only_context.as_ref().filter(|_| is_free).ok_or(EnterError)?))
-            }
-        };
+    pub(super) unsafe fn new(core: &Core, attachment: Attachment, ticket: Ticket) -> Self {
         let stay = Self { attachment, core: core.into(), ticket };
         stay.open_fast_path();
-        Ok(stay)
+        stay
     }
 
     /// # Safety
@@ -52,11 +46,12 @@ impl Stay {
     #[inline(always)]
     pub(super) unsafe fn end(&self, is_shared: bool) {
         // SAFETY: the attachment is a part of the stay.
-        unsafe { self.attachment.detach() };
+        if !unsafe { self.attachment.end() } {
+            return;
+        }
         if is_shared {
             return self.core().handshake.leave(self.ticket);
         }
-        self.core().is_only_context_taken.set(false);
         if self.core().has_collected.load(Relaxed) {
             Self::share_free_blocks(self.core());
         }
@@ -69,46 +64,61 @@ impl Stay {
         core.collector.lock().share_free_blocks();
     }
 
+    /// Whether another stay keeps this one from collecting, and from stepping out.
+    #[inline(always)]
+    pub(super) fn is_held(&self) -> bool {
+        self.attachment.nesting().is_held()
+    }
+
     /// Leaves for a while. In a shared heap the thread keeps its context, so that its roots stay on their fast path.
     ///
     /// # Safety
-    /// The stay is not used again before [`Stay::step_in`] has succeeded.
+    /// The stay is not held, and is not used again before [`Stay::step_in`].
     pub(super) unsafe fn step_out(&mut self, is_shared: bool) {
-        self.core().home.require("step outside a heap");
         // SAFETY: the attachment is a part of the stay.
-        unsafe { self.attachment.detach() };
+        unsafe { self.attachment.step_out() };
         if is_shared {
-            self.core().handshake.step_out(self.ticket)
-        } else {
-            self.core().is_only_context_taken.set(false)
+            self.core().handshake.step_out(self.ticket);
         }
     }
 
+    /// It aborts if it cannot, as the mutator exists already.
+    ///
     /// # Safety
     /// It follows [`Stay::step_out`].
-    pub(super) unsafe fn step_in(&mut self, is_shared: bool) -> Result<(), EnterError> {
-        if Context::is_any_attached() || (!is_shared && self.core().is_only_context_taken.replace(true)) {
-            return Err(EnterError);
+    pub(super) unsafe fn step_in(&mut self) {
+        let core = self.core();
+        if core.only_context.is_none() {
+            core.handshake.step_in(self.ticket);
         }
-        if is_shared {
-            self.core().handshake.step_in(self.ticket);
+        if !self.attachment.can_step_in() {
+            abort(format_args!("came back from `outside` while inside another heap"));
         }
-        // SAFETY: this thread has no context, and the handshake or the flag has given it its own back.
-        unsafe { self.attachment.reattach() };
+        if let Some(context) = &core.only_context
+            && let taint = Stamp::around(core.heap)
+            && context.nesting.taint() != taint
+        {
+            // SAFETY: the context is vacant, and the taint is set once there is none.
+            unsafe {
+                clear_taint(core, context).unwrap_or_else(|_| abort(format_args!("{STRAY}")));
+                context.nesting.set_taint(taint);
+            }
+        }
+        // SAFETY: it can, and the handshake or the heap's mode has given this thread its context back.
+        unsafe { self.attachment.step_in() };
         self.open_fast_path();
-        Ok(())
     }
 
     #[inline(always)]
     pub(super) fn core(&self) -> &Core {
-        // SAFETY: `begin` was promised that the heap is borrowed for the whole stay.
+        // SAFETY: `new` was promised that the heap is borrowed for the whole stay.
         unsafe { self.core.as_ref() }
     }
 
     /// Lets the TLAB be used, unless the collector wants to see each allocation.
     #[inline(always)]
     fn open_fast_path(&self) {
-        self.attachment.set_open(!self.core().checks_allocations.load(Relaxed));
+        self.attachment.tlab.set_open(!self.core().checks_allocations.load(Relaxed));
     }
 
     /// Locks the collector for `body`.
@@ -119,39 +129,69 @@ impl Stay {
     }
 
     /// Runs `body` at a safepoint, where the world can be stopped.
-    fn at_safepoint<R>(&mut self, body: impl FnOnce(&Core, Ticket) -> R) -> R {
-        // SAFETY: the stay is borrowed uniquely until the TLAB is taken back, whatever unwinds. By
-        // then this thread is running again.
+    ///
+    /// # Safety
+    /// The stay is not held.
+    unsafe fn at_safepoint<R>(&mut self, is_entering: bool, body: impl FnOnce(Safepoint<'_>) -> R) -> R {
+        // SAFETY: every `Gc` and every reference into the heap borrows a mutator. This is the only one on this thread,
+        // and is borrowed uniquely until the TLAB is taken back, whatever unwinds. By then this thread is running again.
         let outcome = unsafe {
-            self.attachment.park_tlab();
-            let outcome = panic::catch_unwind(AssertUnwindSafe(|| body(self.core(), self.ticket)));
-            self.attachment.unpark_tlab();
+            self.attachment.reach_safepoint();
+            let safepoint = Safepoint::new(self.core(), self.attachment.nesting(), self.ticket, is_entering);
+            let outcome = panic::catch_unwind(AssertUnwindSafe(|| body(safepoint)));
+            self.attachment.nesting().require_free();
+            self.attachment.leave_safepoint();
             outcome
         };
         self.open_fast_path();
         outcome.unwrap_or_else(|payload| panic::resume_unwind(payload))
     }
 
-    /// Carries out `request`, or if that is `None`, what is due.
+    /// Carries out `request`, or if that is `None`, what is due. A stay that is held leaves that to the next safepoint.
     #[inline(never)]
     pub(super) fn collect(&mut self, request: Option<Request>) {
+        self.collect_as(request, false);
+    }
+
+    /// Carries out what is due, unless other threads keep this one waiting.
+    #[inline(never)]
+    pub(super) fn collect_on_entry(&mut self) {
+        if self.core().only_context.is_some() || !self.core().handshake.is_out_of_patience() {
+            self.collect_as(None, true);
+        }
+    }
+
+    fn collect_as(&mut self, request: Option<Request>, is_entering: bool) {
         self.core().home.require("collect a heap");
+        if self.is_held() {
+            return request
+                .into_iter()
+                .for_each(|request| self.with_collector(|collector| collector.postpone(request)));
+        }
         self.core().has_collected.store(true, Relaxed);
-        // SAFETY: every `Gc` and every reference into the heap borrows the mutator, which is borrowed uniquely.
-        self.at_safepoint(|core, ticket| unsafe { super::pause::collect(core, ticket, request) }).resume();
+        // SAFETY: it is not held.
+        unsafe { self.at_safepoint(is_entering, |safepoint| safepoint.collect(request)) }.resume();
     }
 
     /// Copies the shape of the live heap, without collecting it.
     #[cfg(feature = "profile")]
+    #[track_caller]
     pub(super) fn capture(&mut self, with_ids: bool) -> crate::collect::capture::Capture {
         self.core().home.require("profile a heap");
-        let captured = self.at_safepoint(|core, ticket| {
-            let mut stops = (0..).map(|refusals| crate::mutator::safepoint::StopRequest { ticket, refusals });
-            // SAFETY: as in `collect`.
-            stops.find_map(|stop| unsafe {
-                super::pause::with_world(core, stop, |collector, world, _| collector.capture(world, with_ids))
-            })
-        });
-        captured.expect("it is tried until it succeeds")
+        assert!(
+            !self.is_held(),
+            "a heap cannot be profiled while it is entered twice, or while another heap is entered inside it"
+        );
+        // SAFETY: it is not held.
+        unsafe { self.at_safepoint(false, |safepoint| safepoint.capture(with_ids)) }
+            .unwrap_or_else(|_| panic!("{STRAY}"))
+    }
+}
+
+impl<M: Mode> Drop for Leave<M> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        // SAFETY: this is the end of the stay.
+        unsafe { self.0.end(M::IS_SHARED) };
     }
 }

@@ -10,9 +10,9 @@
 //!
 //! # Writes from outside the heap
 //!
-//! A `GcMutex` can be written by a thread that is in no heap, or in another one. Such a thread has
+//! A `GcMutex` can be written by a thread that is not in its heap. Such a thread has
 //! no `Gc` of this heap to store, as nothing that can hold one is `Send`. So the barrier acts only
-//! on cards that belong to the heap that its thread is in, and leaves all others armed.
+//! on cards that belong to a heap that its thread is in, and leaves all others armed.
 
 use super::{
     Context, Listener,
@@ -75,12 +75,15 @@ pub(super) fn offer_to_other_copies() {
     registry::offer_barrier(record_write);
 }
 
-/// Records a write for the heap that this thread has entered through this [copy](crate::platform::copies) of the crate.
+/// Records a write for the heaps that this thread has entered through this [copy](crate::platform::copies) of the crate.
 #[inline(always)]
 fn record_here(address: Address) {
-    Context::with_current(|context| match context.dirty_cards.repeats.count(address) {
-        Write::Repeated => {}
-        write => record_new(context, address, write),
+    Context::find_attached(|context| {
+        match context.dirty_cards.repeats.count(address) {
+            Write::Repeated => {}
+            write => record_new(context, address, write),
+        }
+        None::<()>
     });
 }
 

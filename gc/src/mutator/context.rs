@@ -4,19 +4,21 @@ use super::{
     DestructorLog, Events, Listener, OffHeapSet, RootTable,
     barrier::{self, CardLog},
     growth::GrowthLog,
+    nesting::Nesting,
 };
 use crate::{
     memory::HeapId,
-    platform::{Address, abort::abort, sync::Mutex},
-    space::HoleFiller,
+    platform::{abort::abort, sync::Mutex},
+    space::{Bump, HoleFiller},
 };
 use std::{
     cell::{Cell, RefCell},
-    ptr,
+    iter, ptr,
     sync::{Arc, Weak},
 };
 
 thread_local! {
+    /// The innermost of the contexts that this thread is attached to.
     // It has no destructor, so it works while a thread exits.
     static CURRENT: Cell<*const Context> = const { Cell::new(ptr::null()) };
     /// How often this thread has been [barred](Context::barred).
@@ -35,9 +37,11 @@ const BARRED: *const Context = ptr::without_provenance(1);
 pub(crate) struct Context {
     pub(super) roots: RootTable,
     pub(super) heap: HeapId,
-    /// Where its [TLAB](super::tlab) was, while no thread is running in it.
-    pub(super) parked_cursor: Cell<Address>,
-    pub(super) tlab_end: Cell<Address>,
+    pub(crate) nesting: Nesting,
+    /// Its [TLAB](super::tlab), while no thread is running in it.
+    pub(super) parked_tlab: Cell<Bump>,
+    /// The TLABs of second stays that have ended.
+    pub(super) spare_tlabs: RefCell<Vec<Bump>>,
     pub(super) dirty_cards: CardLog,
     pub(super) off_heap: Arc<Mutex<OffHeapSet>>,
     pub(super) events: Events,
@@ -53,13 +57,19 @@ unsafe impl Sync for Context {}
 unsafe impl Send for Context {}
 
 impl Context {
-    pub(crate) fn new(heap: HeapId, off_heap: Arc<Mutex<OffHeapSet>>, listener: Weak<dyn Listener>) -> Arc<Self> {
+    pub(crate) fn new(
+        heap: HeapId,
+        is_shared: bool,
+        off_heap: Arc<Mutex<OffHeapSet>>,
+        listener: Weak<dyn Listener>,
+    ) -> Arc<Self> {
         barrier::offer_to_other_copies();
         Arc::new_cyclic(|this| Self {
             roots: RootTable::new(this.as_ptr()),
             heap,
-            parked_cursor: Cell::default(),
-            tlab_end: Cell::default(),
+            nesting: Nesting::new(is_shared),
+            parked_tlab: Cell::default(),
+            spare_tlabs: RefCell::default(),
             dirty_cards: CardLog::new(listener.clone()),
             off_heap,
             events: Events::new(listener.clone()),
@@ -67,6 +77,20 @@ impl Context {
             growth: GrowthLog::new(listener),
             hole_filler: RefCell::default(),
         })
+    }
+
+    /// By how much the nursery's count of allocated bytes is too high, on account of this context, whose running stay has `tlab`.
+    pub(super) fn unused_bytes(&self, tlab: Bump) -> isize {
+        let spare: usize = self.spare_tlabs.borrow().iter().map(|spare| spare.room()).sum();
+        self.hole_filler.borrow().unused_bytes(tlab) + spare as isize
+    }
+
+    /// The same without a stay at hand. It leaves out the TLAB of one that is running.
+    ///
+    /// # Safety
+    /// No other thread is attached to the context, or has stopped its world.
+    pub(crate) unsafe fn known_unused_bytes(&self) -> isize {
+        self.unused_bytes(if self.nesting.is_tlab_parked() { self.parked_tlab.get() } else { Bump::default() })
     }
 
     /// Whether this thread is inside some heap.
@@ -81,12 +105,15 @@ impl Context {
     }
 
     /// # Safety
-    /// Unless `context` is null, it is this thread's alone, and alive, until the next call.
+    /// Unless `context` is null, it and the rest of its [chain](super::nesting) are this thread's alone, and alive,
+    /// until the next call.
     #[inline(always)]
     pub(super) unsafe fn set_current(context: *const Self) {
         CURRENT.set(context);
     }
 
+    /// Runs `body` for the innermost context, if there is one.
+    #[inline(always)]
     pub(super) fn with_current(body: impl FnOnce(&Self)) {
         let context = Self::current();
         if context > BARRED {
@@ -95,6 +122,19 @@ impl Context {
         } else {
             Self::require_not_barred("write to a cell");
         }
+    }
+
+    /// The first answer of `body` for a context that this thread is attached to, from the innermost out.
+    #[inline(always)]
+    pub(super) fn find_attached<R>(mut body: impl FnMut(&Self) -> Option<R>) -> Option<R> {
+        let mut found = None;
+        Self::with_current(|innermost| {
+            // SAFETY: `set_current` was promised that the whole chain is alive, and this thread's.
+            let mut chain =
+                iter::successors(Some(innermost), |context| unsafe { context.nesting.outer.get().as_ref() });
+            found = chain.find_map(&mut body);
+        });
+        found
     }
 
     /// Runs `body`, which does not unwind, as if in a heap that nothing belongs to. So it cannot
@@ -116,8 +156,13 @@ impl Context {
     }
 
     #[inline]
-    pub(super) fn require_not_barred(action: &str) {
-        if Self::current() == BARRED {
+    pub(super) fn is_barred() -> bool {
+        Self::current() == BARRED
+    }
+
+    #[inline]
+    pub(crate) fn require_not_barred(action: &str) {
+        if Self::is_barred() {
             refuse(action);
         }
     }

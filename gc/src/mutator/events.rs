@@ -120,15 +120,15 @@ mod tests {
     #[test]
     fn a_cells_events_reach_the_heap_that_the_thread_is_in() {
         let heard = Arc::new(AtomicUsize::new(0));
-        let context = Context::new(HeapId::unique(), Arc::default(), Arc::<AtomicUsize>::downgrade(&heard));
+        let context = Context::new(HeapId::unique(), false, Arc::default(), Arc::<AtomicUsize>::downgrade(&heard));
         (0..1000).for_each(|_| note_unmeasured());
-        // SAFETY: the context is this thread's alone until it detaches, and nothing collects.
-        let attachment = unsafe { Attachment::new(&context) };
+        // SAFETY: the context is this thread's alone until it ends, and nothing collects.
+        let attachment = unsafe { Attachment::first(&context) };
         (0..1000).for_each(|_| note_unmeasured());
         thread::sleep(DESCRIPTOR_PROBE_INTERVAL);
         (0..MAX_CLOCK_STRIDE).for_each(|_| note_unmeasured());
         // SAFETY: it is not used again.
-        unsafe { attachment.detach() };
+        unsafe { attachment.end() };
         assert!((1000..=1000 + 2 * MAX_CLOCK_STRIDE).contains(&heard.load(Relaxed)), "{heard:?}");
     }
 }

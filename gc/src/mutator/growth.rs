@@ -25,9 +25,11 @@ pub(crate) struct GrowthLog {
 
 /// Runs the destructors of the dead, which do not unwind. What they take out of their cells no longer counted.
 pub(crate) fn while_dropping(destructors: impl FnOnce()) {
-    Context::with_current(|context| context.growth.is_dropping.set(true));
+    // A destructor can drop another heap.
+    let mut was_dropping = false;
+    Context::with_current(|context| was_dropping = context.growth.is_dropping.replace(true));
     destructors();
-    Context::with_current(|context| context.growth.is_dropping.set(false));
+    Context::with_current(|context| context.growth.is_dropping.set(was_dropping));
 }
 
 /// Notes that the cell at `cell` owned `before` bytes by a shallow measurement, and now owns `after`.
@@ -87,12 +89,12 @@ pub(crate) fn replace<T: Trace>(
 fn charge(cell: Address, before: usize, after: usize) -> Option<usize> {
     let signed = |bytes| isize::try_from(bytes).unwrap_or(isize::MAX);
     let (change, mut new_bytes) = (signed(after) - signed(before), 0);
-    Context::with_current(|context| {
+    let mut add = |context: &Context, kind: Option<BlockKind>| {
         let (log, none) = (&context.growth, Growth::default());
-        log.add(match Block::find(cell, context.heap).map(Block::kind) {
+        log.add(match kind {
             _ if log.is_dropping.get() => none,
             None => Growth { off_heap: change, ..none },
-            // The heap is being dropped.
+            // Its object is dead.
             Some(BlockKind::Free) => none,
             Some(BlockKind::Old | BlockKind::Unswept | BlockKind::Evacuating) => Growth { old: change, ..none },
             Some(BlockKind::Eden | BlockKind::Aged | BlockKind::Survivor | BlockKind::InPlace) => {
@@ -102,7 +104,13 @@ fn charge(cell: Address, before: usize, after: usize) -> Option<usize> {
                 Growth { young: change, ..none }
             }
         });
-    });
+    };
+    if Context::find_attached(|context| Block::find(cell, context.heap).map(|block| add(context, Some(block.kind()))))
+        .is_none()
+    {
+        // Nothing says which heap owns a cell outside them all.
+        Context::with_current(|context| add(context, None));
+    }
     (new_bytes > after / 4).then_some(new_bytes)
 }
 

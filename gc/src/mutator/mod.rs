@@ -12,6 +12,7 @@ mod destructor_log;
 mod events;
 pub(crate) mod growth;
 mod listener;
+pub(crate) mod nesting;
 mod off_heap;
 mod repeats;
 mod roots;

@@ -1,17 +1,41 @@
-//! The thread-local allocation buffer: the rest of an eden block or of a hole, which one thread fills without a lock.
+//! The thread-local allocation buffer: the rest of an eden block or of a hole, which one stay fills without a lock.
 
 use crate::{config::tunables::ALLOCATE_AHEAD_BYTES, object::Shape, platform::Address, space::Bump};
 use std::cell::Cell;
 
-/// What the fast path needs of a buffer. Its context has the rest.
 #[derive(Default)]
 pub(crate) struct Tlab {
-    pub(super) cursor: Cell<Address>,
+    cursor: Cell<Address>,
     /// The buffer's end, or zero to send every allocation down the slow path.
-    pub(super) limit: Cell<Address>,
+    limit: Cell<Address>,
+    end: Cell<Address>,
 }
 
 impl Tlab {
+    #[inline(always)]
+    pub(super) fn get(&self) -> Bump {
+        Bump { cursor: self.cursor.get(), limit: self.end.get() }
+    }
+
+    /// The fast path is then closed.
+    #[inline(always)]
+    pub(super) fn set(&self, buffer: Bump) {
+        self.cursor.set(buffer.cursor);
+        self.limit.set(Address(0));
+        self.end.set(buffer.limit);
+    }
+
+    #[inline(always)]
+    pub(super) fn is_open(&self) -> bool {
+        self.limit.get() != Address(0)
+    }
+
+    /// Opens or closes the fast path.
+    #[inline(always)]
+    pub(crate) fn set_open(&self, is_open: bool) {
+        self.limit.set(if is_open { self.end.get() } else { Address(0) });
+    }
+
     /// The allocation fast path. Returns the payload address for an object.
     #[inline(always)]
     pub(crate) fn take(&self, shape: Shape) -> Option<Address> {

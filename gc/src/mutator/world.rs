@@ -1,7 +1,6 @@
 //! A heap whose threads are all stopped.
 
 use super::{Context, DestructorLog, RootRef, RootTable, barrier::CardLog, growth::GrowthLog, safepoint::Task};
-use crate::space::Bump;
 use std::sync::Arc;
 
 /// Proof that no mutator of a heap is running, so that no `Gc` and no reference into the heap or
@@ -38,13 +37,20 @@ impl<'a> World<'a> {
         (self.recruit)(task, wanted)
     }
 
-    /// Takes every thread's TLAB and holes away, and returns their unused bytes.
+    /// Takes every thread's TLABs and holes away, and returns their unused bytes.
     pub(crate) fn retire_tlabs(&self) -> isize {
         let retire = |context: &Arc<Context>| {
-            let tlab = Bump { cursor: context.parked_cursor.take(), limit: context.tlab_end.take() };
-            context.hole_filler.take().unused_bytes(tlab)
+            let unused = context.unused_bytes(context.parked_tlab.take());
+            context.spare_tlabs.borrow_mut().clear();
+            context.hole_filler.take();
+            unused
         };
         self.contexts.iter().map(retire).sum()
+    }
+
+    /// Comes before any object moves or dies.
+    pub(crate) fn expire_stamps(&self) {
+        self.contexts.iter().for_each(|context| context.nesting.expire_stamp());
     }
 
     pub(crate) fn card_logs(&self) -> impl Iterator<Item = &CardLog> {

@@ -37,6 +37,10 @@ unsafe impl<T: ?Sized> Sync for Pinned<T> {}
 impl<M: Mode> Mutator<M> {
     /// Keeps `target` alive and at its address for as long as the [`Pinned`] guard exists.
     ///
+    /// # Panics
+    /// If the target is another heap's, or the thread has entered another heap inside this one.
+    ///
+    /// # Examples
     /// ```
     /// # use tenure::*;
     /// # Heap::new().enter(|mc| {
@@ -46,10 +50,13 @@ impl<M: Mode> Mutator<M> {
     /// assert_eq!(Gc::as_ptr(pinned.get(mc)), address);
     /// # });
     /// ```
+    #[track_caller]
     pub fn pin<'gc, T>(&'gc self, target: Gc<'gc, T>) -> Pinned<T::Erased>
     where
         T: ?Sized + Rebind<'gc, Output = T> + Erase,
     {
+        self.require_innermost();
+        self.require_own(Gc::object(target));
         Pinned {
             // SAFETY: `T::Erased` is `T` with another GC lifetime, so the pointers are alike.
             pointer: unsafe { mem::transmute_copy(&target) },
@@ -84,7 +91,7 @@ impl<T: ?Sized> Pinned<T> {
     /// The pointer.
     ///
     /// # Panics
-    /// If the guard belongs to another heap.
+    /// If the guard belongs to another heap, or the thread has entered another heap inside its own.
     ///
     /// # Examples
     /// ```
@@ -100,6 +107,7 @@ impl<T: ?Sized> Pinned<T> {
     where
         T: Rebind<'gc>,
     {
+        mc.require_innermost();
         if self.heap != mc.heap_id() {
             wrong_heap();
         }

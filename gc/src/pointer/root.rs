@@ -35,7 +35,8 @@ use std::{
 /// ```
 ///
 /// # Panics
-/// Every method that takes a mutator panics if the root belongs to another heap.
+/// Every method that takes a mutator panics if the root belongs to another heap. It also panics, as does making
+/// a root, while the thread has entered another heap inside the root's.
 pub struct Root<T> {
     slot: NonNull<Slot>,
     /// It owns a `T`, and is invariant: with a shorter lifetime, the value could be rebound wrongly.
@@ -66,7 +67,7 @@ impl<M: Mode> Mutator<M> {
     // `Output = T` proves that every lifetime in `T` is this borrow: `dyn Trait<'static>` must not
     // become `dyn Trait<'gc>`.
     #[inline(always)]
-    #[cfg_attr(feature = "profile", track_caller)]
+    #[track_caller]
     pub fn root<'gc, T>(&'gc self, value: T) -> Root<T::Erased>
     where
         T: Trace + Rebind<'gc, Output = T> + Erase<Erased: Sized>,
@@ -80,7 +81,7 @@ impl<T> Root<T> {
     /// # Safety
     /// `V` is `T` with the lifetime of `mc` for its GC lifetime.
     #[inline(always)]
-    #[cfg_attr(feature = "profile", track_caller)]
+    #[track_caller]
     pub(super) unsafe fn holding<V: Trace, M: Mode>(mc: &Mutator<M>, value: V) -> Self {
         let slot = if Slot::fits::<V>() { mc.roots().insert(value) } else { mc.roots().insert(Box::new(value)) };
         Self { slot, value: PhantomData }
@@ -97,7 +98,7 @@ impl<T> Root<T> {
     /// # tenure::Heap::new().enter(|mc| assert_eq!(keep::<u8>(mc, 1).get(mc), 1));
     /// ```
     #[inline(always)]
-    #[cfg_attr(feature = "profile", track_caller)]
+    #[track_caller]
     pub fn new<'gc, M: Mode>(mc: &'gc Mutator<M>, value: T::Output) -> Self
     where
         T: Rebind<'gc, Output: Sized + Trace>,
@@ -279,17 +280,23 @@ impl<T> Root<T> {
     #[inline(always)]
     #[track_caller]
     fn value<V, M: Mode>(&self, mc: &Mutator<M>) -> *mut V {
-        let slot = self.checked_slot(mc);
-        // SAFETY: a value that does not fit is in a box, which is laid out as a pointer.
-        if Slot::fits::<V>() { slot.storage() } else { unsafe { slot.storage::<*mut V>().read() } }
+        value_in(self.checked_slot(mc))
     }
 
     #[inline(always)]
     #[track_caller]
     fn lend<V, M: Mode>(&self, mc: &Mutator<M>) -> *mut V {
-        mc.roots().lend(self.checked_slot(mc));
-        self.value(mc)
+        let slot = self.checked_slot(mc);
+        mc.roots().lend(slot);
+        value_in(slot)
     }
+}
+
+/// Where the `V` that `slot` holds is.
+#[inline(always)]
+fn value_in<V>(slot: &Slot) -> *mut V {
+    // SAFETY: a value that does not fit is in a box, which is laid out as a pointer.
+    if Slot::fits::<V>() { slot.storage() } else { unsafe { slot.storage::<*mut V>().read() } }
 }
 
 /// # Safety

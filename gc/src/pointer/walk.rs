@@ -1,8 +1,9 @@
 //! What keeps `Debug`, `Display` and `Serialize` from following pointers for ever.
 //!
 //! None of them passes any state down, so each has a [`Walk`] in a thread-local. A walk starts at the
-//! outermost pointer or cell, and ends when that one returns or unwinds. No collection can come in
-//! between, as the mutator is borrowed, so an address identifies an object.
+//! outermost pointer or cell, and ends when that one returns or unwinds. Its heap cannot collect in
+//! between, as the mutator is borrowed, so an address identifies an object. (A heap that a `fmt` enters can, and at
+//! worst has a new object taken for one that is repeated.)
 //!
 //! Until something is left out, a walk knows only the path to where it is, and shared objects are
 //! written each time. From then on a formatting walk also keeps the objects that it has finished, and

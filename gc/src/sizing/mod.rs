@@ -34,6 +34,7 @@ mod nepotism;
 mod nursery;
 mod out_of_memory;
 mod pacer;
+mod postponed;
 mod pretenuring;
 mod request;
 mod scavenger;

@@ -63,7 +63,8 @@ impl Pretenuring {
         }
     }
 
-    /// The program has collected or offered idle time. It has ended a phase, or wants short pauses.
+    /// The program has collected or offered idle time: it has ended a phase, or wants short pauses. Or it enters the
+    /// heap inside another, which ends pretenuring at the cost of a marking.
     pub(super) fn note_request(&mut self) {
         (self.streak, self.is_confirmed) = Default::default();
     }
@@ -78,7 +79,7 @@ impl Pretenuring {
         if has_ended_cycle {
             self.cycles_to_wait = self.cycles_to_wait.saturating_sub(1);
         }
-        if matches!(cause, Cause::Requested | Cause::Idle) {
+        if matches!(cause, Cause::Requested | Cause::Idle | Cause::Nesting) {
             return self.note_request();
         }
         let Some(Sample { objects, alive }) = sample else { return };

@@ -108,6 +108,8 @@ pub enum CollectionCause {
     Descriptors,
     /// The process was near the memory limit of its cgroup, or of `ulimit -v`.
     ProcessLimit,
+    /// The heap was being entered inside another one, and the collection makes it cheap to keep the two apart.
+    Nesting,
 }
 
 impl CollectionKind {
@@ -115,7 +117,7 @@ impl CollectionKind {
 }
 
 impl CollectionCause {
-    pub(crate) const ALL: [Self; 13] = {
+    pub(crate) const ALL: [Self; 14] = {
         use CollectionCause::*;
         [
             Allocation,
@@ -131,6 +133,7 @@ impl CollectionCause {
             Footprint,
             Descriptors,
             ProcessLimit,
+            Nesting,
         ]
     };
 }
@@ -162,6 +165,7 @@ impl fmt::Display for CollectionCause {
             Self::Footprint => "footprint",
             Self::Descriptors => "descriptors",
             Self::ProcessLimit => "process limit",
+            Self::Nesting => "nesting",
         })
     }
 }

@@ -95,29 +95,36 @@ impl LargeSpace {
         Some(payload)
     }
 
-    /// Has [`LargeSpace::retire_young`] take every young object for reached.
-    pub(super) fn keep_all_young(&self) {
-        self.young.iter().for_each(|first| _ = Bitmap::Starts.insert::<false>(object_in(first)));
+    /// Promotes every young object as an [unlisted](crate::collect::pretenure#unlisted-objects) one.
+    pub(super) fn promote_unlisted(&mut self, store: &mut BlockStore) {
+        while let Some(first) = self.young.pop() {
+            self.promote(first, store);
+        }
     }
 
     /// Promotes the young objects that a minor collection reached, and returns the bytes of their blocks.
     pub(super) fn retire_young(&mut self, store: &mut BlockStore, vacated: &mut Vacated) -> usize {
         let mut promoted_bytes = 0;
-        for first in self.young.drain() {
-            if !Bitmap::Starts.contains(object_in(first)) {
+        while let Some(first) = self.young.pop() {
+            if Bitmap::Starts.contains(object_in(first)) {
+                promoted_bytes += self.promote(first, store);
+            } else {
                 vacate(first, vacated);
-                continue;
             }
-            let extent = Extent::starting_with(first);
-            extent.blocks().for_each(|block| block.set_kind(BlockKind::Old));
-            reset_cards(first, true);
-            // SAFETY: the extent holds this one object, which cannot grow.
-            unsafe { store.add_tail(extent, object_in(first).end()) };
-            self.old.push(first);
-            self.old_object_bytes += object_bytes(object_in(first));
-            promoted_bytes += extent.bytes();
         }
         promoted_bytes
+    }
+
+    /// Returns the bytes of the object's blocks.
+    fn promote(&mut self, first: Block, store: &mut BlockStore) -> usize {
+        let extent = Extent::starting_with(first);
+        extent.blocks().for_each(|block| block.set_kind(BlockKind::Old));
+        reset_cards(first, true);
+        // SAFETY: the extent holds this one object, which cannot grow.
+        unsafe { store.add_tail(extent, object_in(first).end()) };
+        self.old.push(first);
+        self.old_object_bytes += object_bytes(object_in(first));
+        extent.bytes()
     }
 
     pub(super) fn start_sweeping(&mut self) {
@@ -127,6 +134,7 @@ impl LargeSpace {
             self.old_object_bytes -= object_bytes(object_in(first));
             self.dead.push(first);
         });
+        self.old_objects().for_each(|object| _ = Bitmap::Starts.insert::<false>(object));
         self.clear_marks();
     }
 

@@ -71,8 +71,12 @@ impl Spaces {
     /// They are treated as [unlisted](crate::collect::pretenure#unlisted-objects) until a marking ends.
     pub(crate) unsafe fn promote_unlisted(&mut self) {
         self.nursery.drain().for_each(|block| self.old.add_unlisted(block));
-        self.large.keep_all_young();
-        self.large.retire_young(&mut self.store, &mut self.vacated);
+        self.large.promote_unlisted(&mut self.store);
+    }
+
+    /// The blocks in which an old object can start.
+    pub(crate) fn blocks_with_old_starts(&self) -> impl Iterator<Item = Block> {
+        self.old.blocks().chain(self.large.old_objects().map(Block::of))
     }
 
     /// Makes every card of the old generation clean or dirty.

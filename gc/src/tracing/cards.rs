@@ -22,6 +22,10 @@ impl SortedCards {
         self.0.len()
     }
 
+    pub(crate) fn into_vec(self) -> Vec<Card> {
+        self.0
+    }
+
     /// Adds what lies on those that are still in old blocks to `work`, and passes each to `note`. That
     /// returns the words in which a small object is to be left out.
     ///

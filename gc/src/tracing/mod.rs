@@ -5,6 +5,7 @@
 //! | [`MinorPass`] | Every pause | Copies or keeps the young objects that it reaches. |
 //! | [`MarkPass`] | A major cycle | Marks the old objects that it reaches. |
 //! | [`relocate`] | Compaction | Moves old objects, and updates the pointers to them. |
+//! | [`StraySearch`] | A heap that was entered inside another | Looks for pointers to other heaps. |
 //!
 //! Each [scans](scan) the objects in its [work lists](work), on one or more [`Workers`], and notes
 //! its [`Findings`]. The first two then [process the weak references](references) that they found.
@@ -27,6 +28,7 @@ mod prefetch_queue;
 mod references;
 pub(crate) mod relocate;
 mod scan;
+mod strays;
 mod work;
 mod workers;
 
@@ -34,5 +36,6 @@ pub(crate) use evacuate::{MinorPass, MinorRules, survivor};
 pub(crate) use findings::Findings;
 pub(crate) use mark::{MarkPass, outlives_marking};
 pub(crate) use references::Verdict;
+pub(crate) use strays::{SearchOutcome, StraySearch};
 pub(crate) use work::{RescanBlocks, WorkList};
 pub(crate) use workers::Workers;

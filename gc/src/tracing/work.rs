@@ -387,6 +387,12 @@ impl<const CHAIN: usize> Overflow<CHAIN> {
         self.next_round.push_if_unlisted(block);
     }
 
+    /// Whether any list of this sort has `block`.
+    #[inline]
+    pub(super) fn has(block: Block) -> bool {
+        List::<CHAIN>::is_listed(block)
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.this_round.is_empty() && self.next_round.is_empty()
     }

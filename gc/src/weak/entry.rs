@@ -2,7 +2,8 @@
 
 use crate::{
     heap::{Mode, Mutator},
-    object::{Gc, PointerMap, Rebind, Role, Trace, Tracer, WeakCell, WeakSlot, WeakTable},
+    object::{Gc, Object, PointerMap, Rebind, Role, Trace, Tracer, WeakCell, WeakSlot, WeakTable},
+    platform::Address,
     sizing::OutOfMemory,
 };
 use std::{cell::UnsafeCell, marker::PhantomData};
@@ -53,6 +54,8 @@ impl<'gc, K: ?Sized, V> Entry<'gc, K, V> {
         #[cold]
         #[inline(never)]
         fn ask<M: Mode>(cell: &WeakCell, mc: &Mutator<M>) -> bool {
+            // SAFETY: the cell starts an entry, which is a whole object.
+            mc.require_own(unsafe { Object::at(Address::of(cell)) });
             mc.verdict().hides(cell)
         }
         self.cell.is_listed() && ask(&self.cell, mc)

@@ -33,6 +33,7 @@ impl<'gc, K: ?Sized, V> TableRef<'gc, K, V> {
     #[inline]
     pub(crate) fn lock<M: Mode>(&self, mc: &'gc Mutator<M>) -> GcMutexGuard<'_, Table<'gc, K, V>> {
         mc.home().require("use a weak table in a heap");
+        mc.require_own(Gc::object(self.0));
         let mut table = self.0.lock();
         if table.raw().is_spilled() {
             table.move_back_if_there_is_room(mc);

@@ -40,7 +40,7 @@ pub trait HeapMode: Mode + Sized {
     fn any(mc: &Mutator<Self>) -> AnyMutator<'_>;
 
     /// Enters the heap on a new thread, if the mode allows that.
-    fn enter_elsewhere(heap: &mut Heap<Self>, body: impl FnOnce(&mut Mutator<Self>) + Send);
+    fn enter_elsewhere(heap: &mut Heap<Self>, body: impl FnOnce(&Heap<Self>, &mut Mutator<Self>) + Send);
 }
 
 impl HeapMode for Local {
@@ -48,8 +48,8 @@ impl HeapMode for Local {
         AnyMutator::Local(mc)
     }
 
-    fn enter_elsewhere(heap: &mut Heap<Self>, body: impl FnOnce(&mut Mutator<Self>) + Send) {
-        heap.enter(body);
+    fn enter_elsewhere(heap: &mut Heap<Self>, body: impl FnOnce(&Heap<Self>, &mut Mutator<Self>) + Send) {
+        heap.enter(|mc| body(heap, mc));
     }
 }
 
@@ -58,8 +58,8 @@ impl HeapMode for Sendable {
         AnyMutator::Sendable(mc)
     }
 
-    fn enter_elsewhere(heap: &mut Heap<Self>, body: impl FnOnce(&mut Mutator<Self>) + Send) {
-        on_new_thread(move || heap.enter(body));
+    fn enter_elsewhere(heap: &mut Heap<Self>, body: impl FnOnce(&Heap<Self>, &mut Mutator<Self>) + Send) {
+        on_new_thread(move || heap.enter(|mc| body(heap, mc)));
     }
 }
 
@@ -68,9 +68,9 @@ impl HeapMode for Shared {
         AnyMutator::Shared(mc)
     }
 
-    /// This thread keeps its seat meanwhile, so the new one has other root slots and another log.
-    fn enter_elsewhere(heap: &mut Heap<Self>, body: impl FnOnce(&mut Mutator<Self>) + Send) {
-        heap.enter(|mc| mc.outside(|| on_new_thread(|| heap.enter(body))));
+    /// This thread keeps its context meanwhile, so the new one has other root slots and another log.
+    fn enter_elsewhere(heap: &mut Heap<Self>, body: impl FnOnce(&Heap<Self>, &mut Mutator<Self>) + Send) {
+        heap.enter(|mc| mc.outside(|| on_new_thread(|| heap.enter(|mc| body(heap, mc)))));
     }
 }
 

@@ -65,7 +65,21 @@ pub enum Rare {
     Leave {
         dropped_root: u8,
         changes_thread: bool,
+        /// Whether the next stay is inside another heap, if the mode allows that and the thread stays the same.
+        is_inside_another: bool,
     },
+    Nest(Nest),
+}
+
+/// A step that enters a heap from inside the program's.
+#[derive(Arbitrary, Clone, Copy, Debug)]
+pub enum Nest {
+    /// Enters the heap again, and makes up to 31 edits through both mutators, which ask in vain to collect.
+    Again { seed: u16, edits: u8, asks_for_all: bool },
+    /// Copies a pointer from inside another heap, which collects.
+    Cover { from: Path, to: Place },
+    /// Stores a pointer of another heap, sees that it is found, and takes it out again.
+    Stray(Place),
 }
 
 /// A step that does not collect.

@@ -19,6 +19,10 @@ pub enum Event {
     HashCompared,
     PinCompared,
     ChangeOfThread,
+    SecondStay,
+    StayInsideAnother,
+    WriteFromInsideAnother,
+    StrayFound,
     FullHeap,
     Refusal,
     MinorCollection,
@@ -34,7 +38,7 @@ pub enum Event {
 
 pub(crate) fn add_stats(tally: &mut Tally, stats: &Stats) {
     use CollectionCause::*;
-    let causes = [OldGrowth, Outrun, Limit, OutOfMemory, Requested, Stress];
+    let causes = [OldGrowth, Outrun, Limit, OutOfMemory, Requested, Stress, Nesting];
     let in_one_pause: u64 = causes.into_iter().map(|cause| stats.count(CollectionKind::Major, cause)).sum();
     tally[Event::MinorCollection] += stats.minor_collections;
     tally[Event::MajorCollection] += in_one_pause;

@@ -41,9 +41,14 @@ impl Pins {
 
     /// Keeps a minor collection from moving the pinned objects.
     pub(in crate::collect) fn flag_young(&mut self) {
-        self.objects.retain_young(is_held);
         let would_move = |object: &Object| matches!(Block::of(*object).kind(), BlockKind::Eden | BlockKind::Aged);
-        self.young().filter(would_move).for_each(|object| object.add_flags(Flags::KEPT));
+        self.held_young().filter(would_move).for_each(|object| object.add_flags(Flags::KEPT));
+    }
+
+    /// Forgets the young pins whose guards are gone, and returns the objects of the others.
+    pub(in crate::collect) fn held_young(&mut self) -> impl Iterator<Item = Object> {
+        self.objects.retain_young(is_held);
+        self.young()
     }
 
     /// The objects that a minor collection must visit.

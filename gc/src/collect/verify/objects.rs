@@ -41,7 +41,8 @@ pub(super) fn check(
             end = object.end();
         }
     }
-    parts.spaces.large.old_objects().try_for_each(|object| check.object(object, true))?;
+    let is_listed = |&object: &Object| !has_unlisted || Bitmap::Starts.contains(object);
+    parts.spaces.large.old_objects().filter(is_listed).try_for_each(|object| check.object(object, true))?;
     while let Some(object) = check.pending.pop() {
         check.object(object, false)?;
     }

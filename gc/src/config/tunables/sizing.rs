@@ -197,3 +197,10 @@ pub(crate) const SMALL_NURSERY_BYTES: usize = 1 << 20;
 /// A value that takes more scanning than this counts as a fixed cost of the pauses that rescan it. Less
 /// would excuse pauses that a smaller nursery could shorten.
 pub(crate) const UNSPLIT_BYTES: usize = 64 << 10;
+
+/// A minor collection is due once the searches for other heaps' pointers have cost this many times the last one. Fewer
+/// collects in vain more often if the cost is in a big root, and more searches the same young objects for longer.
+pub(crate) const SEARCHES_PER_PAUSE: usize = 4;
+
+/// They must also have looked at this many roots, objects and pointers, which takes about as long as the shortest pause.
+pub(crate) const SEARCH_STEPS_PER_PAUSE: usize = 1024;

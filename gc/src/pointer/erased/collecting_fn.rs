@@ -7,7 +7,7 @@ use crate::{
     pointer::Root,
     sizing::OutOfMemory,
 };
-use std::{fmt, mem::offset_of, sync::Arc};
+use std::{fmt, marker::PhantomData, mem::offset_of, sync::Arc};
 
 /// A [`GcFn`](crate::GcFn) that may collect, such as a native that runs the interpreter again.
 ///
@@ -35,6 +35,8 @@ use std::{fmt, mem::offset_of, sync::Arc};
 #[repr(transparent)]
 pub struct CollectingFn<'gc, A: ?Sized, R, M: Mode = Local> {
     pointer: Gc<'gc, Closure<'gc, A, R, M>>,
+    /// The captures may have cells, which must not take the pointers of a heap that is entered inside this one.
+    invariant: PhantomData<fn(&'gc ()) -> &'gc ()>,
 }
 
 /// The object that a `CollectingFn` points to.
@@ -99,7 +101,7 @@ impl<'gc, A: ?Sized + 'static, R: 'static, M: Mode> CollectingFn<'gc, A, R, M> {
         let function = unsafe { given_captures::<C::Erased, A, R, M>(function) };
         let closure = Closure { captures: untyped(mc.try_alloc(captures)?), function };
         // SAFETY: the mode admits the function, and only threads in the heap clone its `Arc`.
-        Ok(Self { pointer: unsafe { mc.try_alloc_unchecked(closure) }? })
+        Ok(Self { pointer: unsafe { mc.try_alloc_unchecked(closure) }?, invariant: PhantomData })
     }
 }
 

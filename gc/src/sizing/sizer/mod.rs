@@ -12,6 +12,7 @@ use super::{
     nepotism::Nepotism,
     nursery::Nursery,
     pacer::Pacer,
+    postponed::Postponed,
     pretenuring::Pretenuring,
     scavenger::Scavenger,
     staleness::Staleness,
@@ -28,6 +29,7 @@ pub(crate) struct Sizer {
     is_pretenuring: bool,
     /// Whether its marking is due before the budget is spent: it has become cheap, or its slices are too slow.
     is_overdue: bool,
+    postponed: Postponed,
     trigger: Trigger,
     staleness: Staleness,
     nepotism: Nepotism,
@@ -79,6 +81,7 @@ impl Sizer {
             pretenuring: Pretenuring::new(config),
             is_pretenuring: false,
             is_overdue: false,
+            postponed: Postponed::default(),
             trigger: Trigger::new(config),
             staleness: Staleness::new(),
             nepotism: Nepotism::default(),

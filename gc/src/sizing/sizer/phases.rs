@@ -13,6 +13,10 @@ use crate::{
 use std::{mem, time::Duration};
 
 impl Sizer {
+    pub(crate) fn note_start(&mut self, kind: PauseKind) {
+        self.postponed.note_start(kind);
+    }
+
     /// `threads` are inside the heap.
     pub(crate) fn plan_minor(&mut self, threads: usize, readings: &Readings) -> MinorPlan {
         self.nursery.set_threads(threads);
@@ -65,6 +69,7 @@ impl Sizer {
         request: Request,
         cycle: &CycleSummary,
         sample: Option<Sample>,
+        needs_barrier: bool,
         readings: &Readings,
     ) -> bool {
         self.pretenuring.note_pause(request.cause, cycle.has_ended, sample);
@@ -74,7 +79,7 @@ impl Sizer {
             _ => self.pretenuring.is_wanted(self.trigger.headroom()),
         };
         self.is_overdue = false;
-        self.is_pretenuring = is_wanted && self.can_pretenure(request, readings);
+        self.is_pretenuring = is_wanted && !needs_barrier && self.can_pretenure(request, readings);
         self.is_pretenuring
     }
 

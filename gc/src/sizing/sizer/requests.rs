@@ -16,6 +16,7 @@ impl Sizer {
             || self.backstop.due().is_some()
             || self.is_nursery_spent()
             || self.is_overdue
+            || self.postponed.request().is_some()
             || self.accounting.dirty > self.dirty_budget
     }
 
@@ -30,6 +31,10 @@ impl Sizer {
                 .or(self.backstop.request_for_old(readings.cycle))
                 .unwrap_or(PauseKind::Minor.because(cause))
         };
+        let postponed = self.postponed.request();
+        if let Some(request) = postponed.filter(|request| request.kind != PauseKind::Minor && !self.has_failed) {
+            return Some(request);
+        }
         self.is_due().then(|| match self.stress {
             Some(Stress::Compact) => PauseKind::Full(Some(Goal::MoveAll)).because(Cause::Stress),
             _ if self.has_failed => self.request_to_make_room(),
@@ -44,13 +49,24 @@ impl Sizer {
             Some(Stress::Minor) => or_minor(Cause::Stress),
             None if self.is_pretenuring => {
                 let kind = self.suit_to_pretenuring(PauseKind::Finish, readings.cycle);
-                kind.because(self.backstop.due().unwrap_or(Cause::OldGrowth))
+                kind.because(self.backstop.due().or(postponed.map(|request| request.cause)).unwrap_or(Cause::OldGrowth))
             }
             None => {
-                let own = if self.is_nursery_spent() { Cause::Allocation } else { Cause::Writes };
+                let otherwise = postponed.map_or(Cause::Writes, |request| request.cause);
+                let own = if self.is_nursery_spent() { Cause::Allocation } else { otherwise };
                 or_minor(self.backstop.due().unwrap_or(own))
             }
         })
+    }
+
+    /// Has the next safepoint carry out `request`, or a pause that does more.
+    pub(crate) fn postpone(&mut self, request: Request) {
+        self.postponed.add(request);
+    }
+
+    /// A search for other heaps' pointers has taken this many steps, outside a pause.
+    pub(crate) fn note_search(&mut self, steps: usize) {
+        self.postponed.note_search(steps);
     }
 
     /// What a pause of this kind comes to. While the heap pretenures, only a marking can find every object.

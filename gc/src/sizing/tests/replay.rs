@@ -215,6 +215,7 @@ impl Replay {
     fn pause(&mut self, mut request: Request) {
         let old = self.old;
         request.kind = self.sizer.suit_to_pretenuring(request.kind, self.readings().cycle);
+        self.sizer.note_start(request.kind);
         let sample = self.sizer.is_pretenuring().then(|| self.make_all_old());
         let time = if sample.is_some() { Duration::ZERO } else { self.collect_minor(request.kind) };
 
@@ -231,7 +232,7 @@ impl Replay {
                 Default::default()
             }
         };
-        self.sizer.plan_pretenuring(request, &cycle, sample, &self.readings());
+        self.sizer.plan_pretenuring(request, &cycle, sample, false, &self.readings());
         self.pauses.push(Pause { request, old, time: time + marking_time });
 
         let least_free = std::mem::replace(&mut self.least_free, self.free);

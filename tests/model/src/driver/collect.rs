@@ -11,7 +11,7 @@ use std::{iter, mem, time::Duration};
 use tenure::Mutator;
 
 /// More than any one edit allocates.
-const ROOM_FOR_AN_EDIT: usize = 384 << 10;
+pub(super) const ROOM_FOR_AN_EDIT: usize = 384 << 10;
 
 /// More than a minor collection copies from. It promotes the rest in place.
 const FLOOD_BYTES: usize = 9 << 20;

@@ -92,7 +92,7 @@ impl Driver {
         (id, unsize!(pair => DynObject<'gc>))
     }
 
-    fn locate<'gc>(&mut self, mc: AnyMutator<'gc>, place: Place) -> (Twin<'gc>, usize) {
+    pub(super) fn locate<'gc>(&mut self, mc: AnyMutator<'gc>, place: Place) -> (Twin<'gc>, usize) {
         let owner = self.walk(mc, place.path).into_iter().rfind(|twin| self.graph[twin.id].slots > 0);
         let owner = owner.unwrap_or_else(|| self.read_root(mc, 0));
         let slots = self.graph[owner.id].slots;
@@ -119,7 +119,7 @@ impl Driver {
         self.store(mc, owner, slot, Some(target), place.method);
     }
 
-    fn store<'gc>(
+    pub(super) fn store<'gc>(
         &mut self,
         mc: AnyMutator<'gc>,
         owner: Twin<'gc>,

@@ -9,6 +9,7 @@
 mod collect;
 mod compare;
 mod edit;
+mod nest;
 mod roots;
 mod weak;
 
@@ -24,6 +25,7 @@ use crate::{
 };
 use arbitrary::Unstructured;
 use roots::Rooted;
+use std::iter;
 use tenure::{Heap, HeapBuilder, Mutator, Registration, WeakHandle};
 
 /// Runs `program`, and returns what it exercised.
@@ -44,21 +46,25 @@ fn run_in<M: HeapMode>(builder: HeapBuilder<M>, program: &Program) -> Tally {
     let mut driver = Driver::new(program.settings.clone());
     heap.enter(|mc| driver.start(mc));
 
-    let mut is_elsewhere = false;
+    let (outer, mut is_elsewhere, mut is_inside) = (other_heap(), false, false);
     for steps in program.steps.split_inclusive(|step| matches!(step, Step::Rare(Rare::Leave { .. }))) {
-        let visit = |mc: &mut Mutator<M>| {
+        let mut visit = |heap: &Heap<M>, mc: &mut Mutator<M>| {
             driver.note_pauses(Thoroughness::Partial);
-            steps.iter().for_each(|&step| driver.step(mc, step));
+            steps.iter().for_each(|&step| driver.step(heap, mc, step));
         };
         if is_elsewhere {
             M::enter_elsewhere(&mut heap, visit)
+        } else if is_inside {
+            outer.enter(|_| heap.enter(|mc| visit(&heap, mc)))
         } else {
-            heap.enter(visit)
+            heap.enter(|mc| visit(&heap, mc))
         }
-        if let Some(&Step::Rare(Rare::Leave { dropped_root, changes_thread })) = steps.last() {
+        if let Some(&Step::Rare(Rare::Leave { dropped_root, changes_thread, is_inside_another })) = steps.last() {
             driver.drop_root(dropped_root);
             is_elsewhere = changes_thread && !matches!(program.settings.mode, ModeName::Local);
             driver.tally[Event::ChangeOfThread] += u64::from(is_elsewhere);
+            is_inside = is_inside_another && !is_elsewhere && !matches!(program.settings.mode, ModeName::Shared);
+            driver.tally[Event::StayInsideAnother] += u64::from(is_inside);
         }
     }
 
@@ -67,6 +73,20 @@ fn run_in<M: HeapMode>(builder: HeapBuilder<M>, program: &Program) -> Tally {
     driver.ledger.take_news().dropped.into_iter().for_each(|id| driver.graph.note_drop(id));
     driver.graph.assert_all_dropped();
     driver.tally
+}
+
+fn edits_from(seed: u16) -> impl Iterator<Item = Edit> {
+    let mut rng = fastrand::Rng::with_seed(seed.into());
+    iter::repeat_with(move || {
+        let mut bytes = [0; 64];
+        rng.fill(&mut bytes);
+        Unstructured::new(&bytes).arbitrary().expect("any bytes are an edit")
+    })
+}
+
+/// A heap to enter inside the program's, or around it.
+fn other_heap() -> Heap {
+    Heap::builder().ignore_env().options("repeatable").build().expect("the options are valid")
 }
 
 /// An object, and its node.
@@ -116,15 +136,12 @@ impl Driver {
         self.add_first_roots(mc);
     }
 
-    fn step<M: HeapMode>(&mut self, mc: &mut Mutator<M>, step: Step) {
+    fn step<M: HeapMode>(&mut self, heap: &Heap<M>, mc: &mut Mutator<M>, step: Step) {
         match step {
             Step::Edit(edit) => self.edit_with_room(mc, edit),
             Step::Burst { seed, edits, spacing } => {
-                let mut rng = fastrand::Rng::with_seed(seed.into());
-                for number in 1..=edits % 32 {
-                    let mut bytes = [0; 64];
-                    rng.fill(&mut bytes);
-                    self.edit_with_room(mc, Unstructured::new(&bytes).arbitrary().expect("any bytes are an edit"));
+                for (number, edit) in (1..=edits % 32).zip(edits_from(seed)) {
+                    self.edit_with_room(mc, edit);
                     if number % (1 + spacing % 8) == 0 {
                         self.pause(mc, Mutator::safepoint);
                         self.note_pauses(Thoroughness::Partial);
@@ -142,6 +159,7 @@ impl Driver {
             Step::Rare(Rare::Flood { then_collects_minor }) => self.flood(mc, then_collects_minor),
             Step::Rare(Rare::Check) => self.compare_all(M::any(mc)),
             Step::Rare(Rare::Leave { .. }) => {}
+            Step::Rare(Rare::Nest(nest)) => self.nest(heap, mc, nest),
         }
         self.note_pauses(Thoroughness::Partial);
     }

@@ -17,11 +17,21 @@
 //!
 //! Until the world has stopped, a thread that has been refused the lead more often may take it over.
 //! Otherwise one that wakes slowly, as when threads outnumber cores, could be refused for ever.
+//!
+//! # Entering
+//!
+//! A running thread may be waiting for one that is entering, as a parent does for its workers. So a thread that
+//! arrives, steps in, or leads at its entry has limited [`Patience`]. When that runs out it marks the threads that are
+//! still running as *late*, gives up the lead if it has it, and runs. While a thread is late, no entry waits. Nothing
+//! starts to run once the leader's is the only running place, so no thread gets into a pause.
+
+mod patience;
 
 use crate::platform::{
     clock::Stopwatch,
     sync::{AtomicBool, Condvar, Mutex, MutexGuard, spin_briefly},
 };
+use patience::Patience;
 use std::{
     sync::{Arc, atomic::Ordering::Relaxed},
     thread::{self, Thread},
@@ -57,6 +67,7 @@ struct State<C> {
     since_stopping: Stopwatch,
     /// A task, and how many more threads it wants.
     offer: Option<(Task, usize)>,
+    patience: Patience,
 }
 
 /// A thread's wish to stop the others.
@@ -65,6 +76,17 @@ pub(crate) struct StopRequest {
     pub(crate) ticket: Ticket,
     /// How often the same wish has had to give way.
     pub(crate) refusals: usize,
+    /// Whether the thread is [entering](self#entering).
+    pub(crate) is_entering: bool,
+}
+
+/// Why a thread is running again without having stopped the others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Refusal {
+    /// Another thread led.
+    Overtaken,
+    /// It is entering, and has waited long enough.
+    GaveUp,
 }
 
 /// What the leader has once the others have stopped.
@@ -78,6 +100,8 @@ pub(crate) struct Stop<C> {
 
 struct Place {
     status: Status,
+    /// Whether it has been running ever since an entering thread gave up on it.
+    is_late: bool,
     thread: Thread,
 }
 
@@ -106,6 +130,7 @@ impl<C: Clone> Handshake<C> {
                 leader: None,
                 since_stopping: Stopwatch::start(),
                 offer: None,
+                patience: Patience::default(),
             }),
             is_stopping: AtomicBool::new(false),
             looks_stopped: AtomicBool::new(false),
@@ -124,12 +149,12 @@ impl<C: Clone> Handshake<C> {
         let mut state = self.state.lock();
         let index = state.places.iter().position(|place| place.status == Status::Vacant).unwrap_or_else(|| {
             state.contexts = state.contexts.iter().cloned().chain([new_context()]).collect();
-            state.places.push(Place { status: Status::Vacant, thread: thread::current() });
+            state.places.push(Place { status: Status::Vacant, is_late: false, thread: thread::current() });
             state.places.len() - 1
         });
         state.places[index].thread = thread::current();
         let context = state.contexts[index].clone();
-        self.run_when_allowed(state, Ticket(index));
+        self.wait_out_stop(state, Ticket(index), true);
         (Ticket(index), context)
     }
 
@@ -142,19 +167,30 @@ impl<C: Clone> Handshake<C> {
         self.set_status(&mut self.state.lock(), ticket, Status::Outside);
     }
 
-    /// Returns once this thread may run, and says whether it had to wait for a stop to end. For a
-    /// running thread, this is a safepoint.
-    pub(crate) fn step_in(&self, ticket: Ticket) -> bool {
-        self.run_when_allowed(self.state.lock(), ticket)
+    /// Returns once this thread may run again.
+    pub(crate) fn step_in(&self, ticket: Ticket) {
+        self.wait_out_stop(self.state.lock(), ticket, true);
     }
 
-    /// Stops every other thread. If another thread leads instead, it waits until that one resumes, and returns `None`.
-    pub(crate) fn stop(&self, request: StopRequest, watchdog: Watchdog<'_>) -> Option<Stop<C>> {
+    /// A running thread's safepoint. Returns `None` if there was no stop to wait for.
+    pub(crate) fn poll(&self, ticket: Ticket, is_entering: bool) -> Option<Refusal> {
+        self.wait_out_stop(self.state.lock(), ticket, is_entering)
+    }
+
+    /// Whether a running thread that is entering would give up on any stop at once.
+    pub(crate) fn is_out_of_patience(&self) -> bool {
+        let state = self.state.lock();
+        state.count(Status::Running) > 1 && state.entry_wait().is_zero()
+    }
+
+    /// Stops every other thread. If another thread leads instead, it waits for that one.
+    pub(crate) fn stop(&self, request: StopRequest, watchdog: Watchdog<'_>) -> Result<Stop<C>, Refusal> {
         let (mut state, ticket) = (self.state.lock(), request.ticket);
+        let give_way = |state| self.wait_out_stop(state, ticket, request.is_entering).unwrap_or(Refusal::Overtaken);
         if state.leader.is_some_and(|leader| leader.refusals >= request.refusals) {
-            self.run_when_allowed(state, ticket);
-            return None;
+            return Err(give_way(state));
         }
+        state.places[ticket.0].is_late = false;
         // A leader that is replaced has not begun its pause, since this thread is running.
         match state.leader.replace(request) {
             Some(_) => self.thread_stopped.notify_all(),
@@ -167,7 +203,15 @@ impl<C: Clone> Handshake<C> {
 
         let mut state = self.state.lock();
         let must_wait = |state: &mut State<C>| state.leader == Some(request) && state.count(Status::Running) > 1;
-        if let Some((patience, warn)) = watchdog {
+        if request.is_entering {
+            let wait = state.entry_wait();
+            state = self.thread_stopped.wait_while_for(state, wait, |state| must_wait(state) && !state.has_late());
+            if must_wait(&mut state) {
+                self.give_up(&mut state, ticket, wait);
+                self.end_stop(state);
+                return Err(Refusal::GaveUp);
+            }
+        } else if let Some((patience, warn)) = watchdog {
             state = self.thread_stopped.wait_while_for(state, patience, must_wait);
             for index in (0..state.places.len()).filter(|&index| Ticket(index) != ticket) {
                 if state.leader == Some(request) && state.places[index].status == Status::Running {
@@ -178,13 +222,13 @@ impl<C: Clone> Handshake<C> {
                 }
             }
         }
-        let state = self.thread_stopped.wait_while(state, must_wait);
+        let mut state = self.thread_stopped.wait_while(state, must_wait);
         if state.leader != Some(request) {
-            self.run_when_allowed(state, ticket);
-            return None;
+            return Err(give_way(state));
         }
+        state.patience = Patience::default();
         let (contexts, wait) = (Arc::clone(&state.contexts), state.since_stopping.elapsed());
-        Some(Stop { contexts, threads: 1 + state.count(Status::Waiting), wait })
+        Ok(Stop { contexts, threads: 1 + state.count(Status::Waiting), wait })
     }
 
     /// For the leader: offers `task` to at most `wanted` waiting threads, and returns to how many.
@@ -198,7 +242,10 @@ impl<C: Clone> Handshake<C> {
 
     /// For the leader: ends the stop.
     pub(crate) fn resume(&self) {
-        let mut state = self.state.lock();
+        self.end_stop(self.state.lock());
+    }
+
+    fn end_stop(&self, mut state: MutexGuard<'_, State<C>>) {
         (state.leader, state.offer) = (None, None);
         let waiting = state.places.iter_mut().filter(|place| place.status == Status::Waiting);
         waiting.for_each(|place| place.status = Status::Running);
@@ -214,36 +261,80 @@ impl<C: Clone> Handshake<C> {
     }
 
     fn set_status(&self, state: &mut State<C>, Ticket(index): Ticket, status: Status) {
-        state.places[index].status = status;
+        (state.places[index].status, state.places[index].is_late) = (status, false);
         if state.leader.is_some() && state.count(Status::Running) == 1 {
             self.looks_stopped.store(true, Relaxed);
             self.thread_stopped.notify_one();
         }
     }
 
-    fn run_when_allowed<'a>(&'a self, mut state: MutexGuard<'a, State<C>>, ticket: Ticket) -> bool {
+    /// Returns once this thread may run, with `None` if there was no stop.
+    fn wait_out_stop<'a>(
+        &'a self,
+        mut state: MutexGuard<'a, State<C>>,
+        ticket: Ticket,
+        is_entering: bool,
+    ) -> Option<Refusal> {
         if state.leader.is_none() {
-            state.places[ticket.0].status = Status::Running;
-            return false;
+            self.set_status(&mut state, ticket, Status::Running);
+            return None;
         }
         self.set_status(&mut state, ticket, Status::Waiting);
-        drop(state);
-        spin_briefly(|| !self.is_stopping());
-
         let is_waiting = |state: &State<C>| state.places[ticket.0].status == Status::Waiting;
+        let is_held_up = |state: &State<C>| is_waiting(state) && state.count(Status::Running) > 1;
+        if !(is_entering && is_held_up(&state) && state.entry_wait().is_zero()) {
+            drop(state);
+            spin_briefly(|| !self.is_stopping());
+            state = self.state.lock();
+        }
+        if is_entering {
+            let wait = state.entry_wait();
+            state = self.resumed_or_task.wait_while_for(state, wait, |state| is_held_up(state) && !state.has_late());
+            if is_held_up(&state) {
+                self.give_up(&mut state, ticket, wait);
+                self.set_status(&mut state, ticket, Status::Running);
+                return Some(Refusal::GaveUp);
+            }
+        }
         loop {
             let is_idle = |state: &mut State<C>| is_waiting(state) && state.offer.is_none();
-            let mut state = self.resumed_or_task.wait_while(self.state.lock(), is_idle);
-            let Some((task, wanted)) = state.offer.filter(|_| is_waiting(&state)) else { return true };
+            state = self.resumed_or_task.wait_while(state, is_idle);
+            let Some((task, wanted)) = state.offer.filter(|_| is_waiting(&state)) else {
+                return Some(Refusal::Overtaken);
+            };
             state.offer = (wanted > 1).then(|| (task, wanted - 1));
             drop(state);
             (task.run)(task.argument);
+            state = self.state.lock();
         }
+    }
+
+    /// The thread with `ticket` has waited in vain for this long.
+    fn give_up(&self, state: &mut State<C>, ticket: Ticket, wait: Duration) {
+        if wait.is_zero() || state.has_late() {
+            return;
+        }
+        state.patience.note_failure(wait);
+        let leader = state.leader.map(|leader| leader.ticket);
+        for (index, place) in state.places.iter_mut().enumerate() {
+            place.is_late = place.status == Status::Running && Ticket(index) != ticket && Some(Ticket(index)) != leader;
+        }
+        self.thread_stopped.notify_all();
+        self.resumed_or_task.notify_all();
     }
 }
 
 impl<C> State<C> {
     fn count(&self, status: Status) -> usize {
         self.places.iter().filter(|place| place.status == status).count()
+    }
+
+    fn has_late(&self) -> bool {
+        self.places.iter().any(|place| place.is_late)
+    }
+
+    /// How long an entering thread waits for the others to stop.
+    fn entry_wait(&self) -> Duration {
+        if self.has_late() { Duration::ZERO } else { self.patience.wait() }
     }
 }

@@ -1,0 +1,139 @@
+//! The pass that looks for *strays*: pointers to another heap's objects. It changes nothing.
+//!
+//! A stray can only be where the program has written, so the pass goes where a minor collection would. It follows weak
+//! references too, as the program could. A stray may be stale, so the pass asks who owns a block before it reads
+//! anything there. It marks the objects that it follows, which no marking does meanwhile, and clears those marks again.
+
+use super::{
+    Findings,
+    cards::SortedCards,
+    scan::Scanner,
+    work::{Grey, RemarkBlocks, RescanBlocks, WorkList},
+};
+use crate::{
+    memory::{Bitmap, Block, HeapId},
+    mutator::{RootRef, UnwrittenSet, World},
+    object::{Object, Visitor},
+    platform::Address,
+};
+use std::{iter, ops::Range};
+
+pub(crate) struct StraySearch<'a> {
+    heap: HeapId,
+    /// Whether it also follows [unlisted](crate::collect::pretenure#unlisted-objects) objects.
+    has_unlisted: bool,
+    work: &'a mut WorkList,
+    overflow: RescanBlocks,
+    /// The blocks in which it has marked something.
+    marked: RemarkBlocks,
+    /// Only the holder is written, and nothing reads it.
+    findings: Findings,
+    outcome: SearchOutcome,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct SearchOutcome {
+    pub(crate) has_found: bool,
+    /// The roots, objects and pointers that it looked at.
+    pub(crate) steps: usize,
+}
+
+impl<'a> StraySearch<'a> {
+    /// It will scan all the listed objects of `old_blocks`.
+    ///
+    /// # Safety
+    /// If the heap `has_unlisted` objects, no marking is under way.
+    pub(crate) unsafe fn new(
+        _: &'a World<'_>,
+        heap: HeapId,
+        has_unlisted: bool,
+        work: &'a mut WorkList,
+        old_blocks: RescanBlocks,
+    ) -> Self {
+        let (marked, findings, outcome) = Default::default();
+        Self { heap, has_unlisted, work, overflow: old_blocks, marked, findings, outcome }
+    }
+
+    pub(crate) fn add_cards(&mut self, cards: &SortedCards, unwritten: &UnwrittenSet) {
+        self.outcome.steps += cards.len();
+        cards.add_to(self.heap, self.work, &mut self.overflow, |card| unwritten.words(card));
+    }
+
+    pub(crate) fn add_root(&mut self, root: &RootRef) {
+        self.outcome.steps += 1;
+        self.scan_root(root);
+    }
+
+    pub(crate) fn add_pinned(&mut self, object: Object) {
+        self.visit(object);
+    }
+
+    pub(crate) fn finish(mut self) -> SearchOutcome {
+        self.drain();
+        while let Some(block) = self.overflow.pop() {
+            let is_old = block.kind().is_old();
+            let listed = is_old.then(|| Bitmap::of_live(block).objects(block));
+            let followed = (!is_old || self.has_unlisted).then(|| Bitmap::Marks.objects(block));
+            for object in listed.into_iter().chain(followed).flatten() {
+                self.scan(object);
+                self.drain();
+            }
+        }
+        iter::from_fn(|| self.marked.pop()).for_each(|block| Bitmap::Marks.clear(block));
+        self.work.reset();
+        self.outcome
+    }
+
+    fn drain(&mut self) {
+        loop {
+            if let Some(grey) = self.work.objects.pop() {
+                self.scan(grey.object());
+            } else if let Some(piece) = self.work.pop_piece() {
+                // SAFETY: the world is stopped, and this pass has one worker.
+                unsafe { self.scan_slice(piece) };
+            } else if !self.work.unpack_card(&mut self.overflow) {
+                return;
+            }
+        }
+    }
+
+    fn scan(&mut self, object: Object) {
+        self.outcome.steps += 1;
+        // SAFETY: the world is stopped, this pass has one worker, and it lists only this heap's whole objects.
+        unsafe { self.scan_object(object, object.info(), false) };
+    }
+}
+
+// SAFETY: it returns each target as it is.
+unsafe impl Visitor for StraySearch<'_> {
+    #[inline]
+    fn visit(&mut self, target: Object) -> Object {
+        self.outcome.steps += 1;
+        let Some(block) = Block::find(target.address(), self.heap) else {
+            self.outcome.has_found = true;
+            return target;
+        };
+        let is_followed = !block.kind().is_old() || (self.has_unlisted && !Bitmap::Starts.contains(target));
+        if is_followed && Bitmap::Marks.insert::<false>(target) {
+            if !RemarkBlocks::has(block) {
+                self.marked.add(block);
+            }
+            if self.work.objects.push(Grey::young(target)).is_err() {
+                self.overflow.add(block);
+            }
+        }
+        target
+    }
+
+    fn visit_outside_cell(&mut self, _: Range<Address>) {}
+}
+
+impl Scanner for StraySearch<'_> {
+    fn work(&mut self) -> &mut WorkList {
+        self.work
+    }
+
+    fn findings(&mut self) -> &mut Findings {
+        &mut self.findings
+    }
+}
