@@ -115,17 +115,6 @@ fn they_may_drop_roots_and_set_cells() {
 }
 
 #[test]
-fn they_cannot_enter_a_heap() {
-    let heap = Rc::new(heap("verify"));
-    heap.enter(|mc| {
-        let same = Rc::clone(&heap);
-        mc.alloc(OnDrop(Box::new(move || assert!(same.try_enter(|mc| mc.collect()).is_err()))));
-        mc.collect();
-    });
-    assert_eq!(Rc::strong_count(&heap), 1);
-}
-
-#[test]
 fn they_may_drop_another_heap() {
     let drops = DropCounter::default();
     let inner = heap("verify");

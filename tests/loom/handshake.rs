@@ -87,7 +87,7 @@ fn goes_outside(heap: &Heap) {
 /// The safepoint with which a stay begins, where a collection is due.
 fn collects_on_entry(heap: &Heap) {
     visit(heap, |ticket, _| {
-        if !heap.is_out_of_patience() && heap.poll(ticket, true) != Some(Refusal::GaveUp) {
+        if !heap.is_out_of_patience(ticket) && heap.poll(ticket, true) != Some(Refusal::GaveUp) {
             try_to_collect(heap, StopRequest { is_entering: true, ..request(ticket, 0) }, || ());
         }
     });

@@ -81,7 +81,7 @@ fn it_cannot_free_what_is_being_measured() {
 #[test]
 fn it_cannot_enter_a_heap() {
     assert_eq!(Calls(Box::new(|| Heap::new().try_enter(|_| 1).unwrap_or(2))).owned_bytes(), 2);
-    assert!(Heap::new().try_enter(|_| ()).is_ok());
+    assert!(Heap::new_shared().try_enter(|_| ()).is_ok());
 }
 
 #[test]

@@ -73,6 +73,16 @@ fn a_cells_growth_counts_in_its_own_heap() {
         second.enter(|_| buffer.borrow_mut().reserve(1 << 20));
     });
     assert_eq!([first, second].map(|heap| heap.stats().owned_bytes >> 20), [1, 0]);
+
+    let (first, second) = (exact_heap(""), exact_heap(""));
+    first.enter(|outer| {
+        let lines = outer.alloc(GcRefCell::new(Vec::new()));
+        second.enter(|inner| {
+            (0..1000).for_each(|_| lines.borrow_mut().push("x".repeat(10_000)));
+            assert!(!inner.wants_safepoint());
+        });
+        assert!(outer.wants_safepoint());
+    });
 }
 
 #[test]
@@ -188,4 +198,20 @@ fn a_heap_that_is_entered_from_two_places_in_turn_does_not_search_the_same_young
     }
     assert_eq!(collections, [2, 2]);
     second.enter(|mc| assert_eq!((Node::values(list.get(mc)).count(), count.get(mc).get()), (10_000, 240)));
+}
+
+#[test]
+fn nor_does_it_search_a_big_table_for_long_that_was_written_once() {
+    let (first, second) = (exact_heap(""), exact_heap(""));
+    let _table = second.enter(|mc| {
+        let table = mc.root(mc.alloc(GcRefCell::new(vec![None::<Gc<u8>>; 100_000])));
+        mc.collect();
+        table.get(mc).borrow_mut()[0] = None;
+        table
+    });
+    for _ in 0..8 {
+        first.enter(|_| second.enter(|_| ()));
+        second.enter(|_| ());
+    }
+    assert_eq!(second.stats().minor_collections, 1);
 }

@@ -1,12 +1,9 @@
 //! Entering a shared heap never waits for ever.
 
 use std::{
-    sync::{
-        atomic::{AtomicBool, Ordering::Relaxed},
-        mpsc,
-    },
+    sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
     thread,
-    time::Duration,
+    time::{Duration, Instant},
 };
 use tenure::{AtomicGc, Gc, Handle, Heap, Mutator, Shared, Trace};
 use tenure_tests::{eventually, exact_heap, exact_shared_heap, panic_message};
@@ -47,32 +44,56 @@ fn a_worker_enters_and_comes_back_from_outside_while_a_collection_waits_for_its_
     assert_eq!(heap.stats().major_collections, 1);
 }
 
-#[test]
-fn a_heap_that_always_has_a_thread_inside_still_collects_on_entry() {
-    let (heap, is_done) = (exact_shared_heap("nursery=64K"), AtomicBool::new(false));
-    // Each thread leaves only once the other has entered again, or has been kept waiting for this long.
-    let relay = |entered: mpsc::Sender<()>, relieved: mpsc::Receiver<()>| {
-        while !is_done.load(Relaxed) {
-            heap.enter(|mc| {
-                mc.alloc([0u8; 10_000]);
-                relieved.try_iter().for_each(drop);
-                _ = entered.send(());
-                _ = relieved.recv_timeout(Duration::from_millis(20));
-                thread::sleep(Duration::from_millis(1));
-            });
+/// Has three threads run `serve` over and over, until the heap has collected a few times.
+fn collects_under(serve: fn(&Heap<Shared>, &dyn Fn())) {
+    let (heap, is_done, entries) = (exact_shared_heap("nursery=64K"), AtomicBool::new(false), AtomicUsize::new(0));
+    // A thread leaves only once another has entered, or has been kept from that for a long time.
+    let until_relieved = || {
+        let (own, start) = (entries.fetch_add(1, Relaxed), Instant::now());
+        while entries.load(Relaxed) == own + 1 && start.elapsed() < Duration::from_millis(30) {
+            thread::yield_now();
         }
     };
-    let [(to_first, of_first), (to_second, of_second)] = [mpsc::channel(), mpsc::channel()];
     thread::scope(|scope| {
-        scope.spawn(|| relay(to_second, of_first));
-        scope.spawn(|| relay(to_first, of_second));
-        let outcome = thread::spawn({
-            let heap = heap.clone();
-            move || eventually("it collected", || heap.stats().minor_collections >= 3)
-        });
-        let outcome = outcome.join();
+        for _ in 0..3 {
+            scope.spawn(|| {
+                while !is_done.load(Relaxed) {
+                    serve(&heap, &until_relieved);
+                }
+            });
+        }
+        let watcher = scope.spawn(|| eventually("it collected", || heap.stats().minor_collections >= 4));
+        let outcome = watcher.join();
         is_done.store(true, Relaxed);
         outcome.unwrap();
+    });
+}
+
+fn allocate(mc: &mut Mutator<Shared>) {
+    mc.alloc([0u8; 10_000]);
+}
+
+#[test]
+fn a_heap_that_always_has_a_thread_inside_still_collects_on_entry() {
+    collects_under(|heap, until_relieved| {
+        heap.enter(|mc| {
+            allocate(mc);
+            until_relieved();
+            thread::sleep(Duration::from_millis(1));
+        });
+    });
+}
+
+#[test]
+fn so_does_one_that_always_has_a_parent_inside_that_waits_for_workers() {
+    collects_under(|heap, until_relieved| {
+        heap.enter(|_| {
+            until_relieved();
+            for _ in 0..5 {
+                thread::sleep(Duration::from_millis(1));
+                thread::scope(|scope| _ = scope.spawn(|| heap.enter(allocate)));
+            }
+        });
     });
 }
 

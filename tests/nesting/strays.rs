@@ -1,7 +1,12 @@
 //! A pointer of the outer heap that the inner one keeps is found before it can be used wrongly.
 
 use crate::{on_drop, pauses};
-use std::{any::Any, cell::OnceCell, rc::Rc};
+use std::{
+    any::Any,
+    cell::{Cell, OnceCell},
+    panic,
+    rc::Rc,
+};
 use tenure::{
     AnyGc, FinalizationQueue, Gc, GcCell, GcRefCell, GcVec, Heap, Mutator, Root, Weak, WeakMap, WeakSet,
     foreign::ToggleRoot,
@@ -148,7 +153,7 @@ fn a_destructors_stay_counts_as_any_other() {
 fn a_heap_that_moves_to_another_thread_is_searched_there() {
     let mut second = Heap::builder().ignore_env().sendable().build().unwrap();
     exact_heap("").enter(|outer| {
-        let _kept = second.enter(|inner| inner.handle(outer.alloc(std::cell::Cell::new(7u64))));
+        let _kept = second.enter(|inner| inner.handle(outer.alloc(Cell::new(7u64))));
         let second = &mut second;
         std::thread::scope(|scope| _ = scope.spawn(move || assert!(second.try_enter(|_| ()).is_err())));
     });
@@ -195,6 +200,32 @@ fn a_callback_that_gets_in_while_the_barrier_is_still_off_hides_nothing() {
 }
 
 #[test]
+#[cfg(panic = "unwind")]
+fn a_pin_alone_hides_nothing_if_pretenuring_could_not_be_stopped() {
+    // With this stress, every eighth cycle starts from pretenured objects.
+    for collections in 0..8 {
+        let (second, is_armed) = (Rc::new(exact_heap("verify, stress=incremental")), Rc::new(Cell::new(false)));
+        let (own, fails) = (second.clone(), is_armed.clone());
+        let is_strong = move || !fails.take() || own.enter(|_| panic!("in the callback"));
+        let (_toggle, _work, pin) = second.enter(|mc| {
+            let toggle = ToggleRoot::new(mc, mc.alloc(0u8), is_strong);
+            let work = mc.root(mc.alloc_slice((0..300u64).map(|number| mc.alloc(number))));
+            (0..collections).for_each(|_| mc.collect());
+            let pin = mc.pin(mc.alloc(Slot::new(None)));
+            mc.safepoint();
+            (toggle, work, pin)
+        });
+        exact_heap("").enter(|outer| {
+            is_armed.set(true);
+            _ = std::panic::catch_unwind(|| second.enter(|_| ()));
+            is_armed.set(false);
+            second.enter(|inner| pin.get(inner).set(Some(outer.alloc(7))));
+        });
+        assert_refused(&second, "an old pin");
+    }
+}
+
+#[test]
 fn coming_back_from_outside_to_a_stray_aborts() {
     let run = in_child("", || {
         let (first, second) = (Heap::new(), Heap::new());
@@ -213,9 +244,7 @@ fn a_panic_hook_finds_the_heap_closed() {
     let run = in_child("", || {
         let _kept =
             Heap::new().enter(|outer| SECOND.with(|second| second.enter(|inner| inner.root(outer.alloc(7u64)))));
-        std::panic::set_hook(Box::new(|_| {
-            eprintln!("entered: {}", SECOND.with(|second| second.try_enter(|_| ()).is_ok()))
-        }));
+        panic::set_hook(Box::new(|_| eprintln!("entered: {}", SECOND.with(|second| second.try_enter(|_| ()).is_ok()))));
         panic_message(|| SECOND.with(|second| second.enter(|_| ())));
     });
     run.assert_success();

@@ -146,7 +146,7 @@ fn a_native_can_return_the_librarys_errors() {
     type Repeat<'gc> = GcFn<'gc, usize, Result<Gc<'gc, [u8]>, tenure::OutOfMemory>>;
     heap("max-heap=1M").enter(|mc| {
         let repeat = Repeat::new(mc, 7u8, |mc, &byte, count| mc.try_alloc_slice(std::iter::repeat_n(byte, *count)));
-        let kept = mc.root((repeat, Heap::builder().workers(0).build().err(), Heap::new().try_enter(|_| ())));
+        let kept = mc.root((repeat, Heap::builder().workers(0).build().err(), Heap::new_shared().try_enter(|_| ())));
         mc.collect();
         let (repeat, bad_option, nested) = kept.get_ref(mc);
         assert_eq!(*repeat.call(mc, &mut 2).unwrap(), [7, 7]);

@@ -150,9 +150,9 @@ impl Collector {
                 search_time = stopwatch.elapsed();
             }
             world.expire_stamps();
+            self.sizer.note_start(request);
             self.verify(world, Moment::Before);
             let request = self.major.prepare_for(self.suited(request.kind).because(request.cause), &mut self.parts);
-            self.sizer.note_start(request.kind);
             let is_old_only = request.kind == PauseKind::OldOnly;
             let roots = if is_old_only { self.major.start_before_minor(world, &mut self.parts) } else { 0 };
             let minor = self.collect_minor(world, request.kind, search_time);

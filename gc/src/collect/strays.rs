@@ -44,6 +44,8 @@ impl Collector {
         remembered.put_back(cards);
         tracked.pins.held_young().for_each(|object| search.add_pinned(object));
         if has_unlisted {
+            // A pin can be old while its object is unlisted.
+            tracked.pins.old().for_each(|object| search.add_pinned(object));
             world.scan_all_roots(|root| search.add_root(root));
         } else {
             world.scan_listed_roots(|root| {

@@ -34,7 +34,10 @@ impl<M: Mode> Mutator<M> {
     /// ```
     pub fn reserve(&mut self, bytes: usize) -> Result<(), OutOfMemory> {
         self.safepoint();
-        self.with_collector(|collector| collector.reserve(bytes)).or_else(|_| {
+        self.with_collector(|collector| collector.reserve(bytes)).or_else(|error| {
+            if self.stay.is_held() {
+                return Err(error);
+            }
             let request = self.with_collector(|collector| collector.sizer().request_to_make_room());
             self.stay.collect(Some(request));
             self.with_collector(|collector| collector.reserve(bytes))

@@ -34,9 +34,10 @@ pub(super) struct Core {
     pub(super) pre_collection: PreCollection,
     pub(super) observers: Observers,
     pub(super) open_spans: OpenSpans,
-    pub(super) collector: Mutex<Collector>,
+    /// This and the counters are boxed, or making a heap would copy them about on the stack.
+    pub(super) collector: Mutex<Box<Collector>>,
     /// Locked after the collector.
-    pub(super) counters: Mutex<Counters>,
+    pub(super) counters: Mutex<Box<Counters>>,
     /// The contexts of a shared heap.
     pub(super) handshake: Handshake<Arc<Context>>,
     pub(super) new_context: Box<dyn Fn() -> Arc<Context> + Send + Sync>,
@@ -48,7 +49,7 @@ pub(super) struct Core {
 
 impl Core {
     pub(super) fn new(config: &Config, is_shared: bool, this: &Weak<Self>) -> Self {
-        let collector = Collector::new(config);
+        let collector = Box::new(Collector::new(config));
         let new_context = Box::new(collector.context_maker(is_shared, this.clone()));
         Self {
             home: Home::here(),
@@ -63,7 +64,7 @@ impl Core {
             observers: Observers::default(),
             open_spans: OpenSpans::default(),
             collector: Mutex::new(collector),
-            counters: Mutex::new(Counters::new()),
+            counters: Mutex::new(Box::new(Counters::new())),
             handshake: Handshake::new(),
             only_context: (!is_shared).then(&new_context),
             has_collected: AtomicBool::new(false),

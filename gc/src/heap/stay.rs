@@ -156,7 +156,7 @@ impl Stay {
     /// Carries out what is due, unless other threads keep this one waiting.
     #[inline(never)]
     pub(super) fn collect_on_entry(&mut self) {
-        if self.core().only_context.is_some() || !self.core().handshake.is_out_of_patience() {
+        if self.core().only_context.is_some() || !self.core().handshake.is_out_of_patience(self.ticket) {
             self.collect_as(None, true);
         }
     }

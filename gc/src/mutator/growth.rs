@@ -25,6 +25,9 @@ pub(crate) struct GrowthLog {
 
 /// Runs the destructors of the dead, which do not unwind. What they take out of their cells no longer counted.
 pub(crate) fn while_dropping(destructors: impl FnOnce()) {
+    if Context::is_barred() {
+        return destructors();
+    }
     // A destructor can drop another heap.
     let mut was_dropping = false;
     Context::with_current(|context| was_dropping = context.growth.is_dropping.replace(true));
@@ -44,7 +47,7 @@ pub(crate) fn record(cell: Address, before: usize, after: Shallow, exact: impl F
         && let Some(new_bytes) = charge(cell, before, after.bytes)
         && after.is_partial
     {
-        estimate(after.bytes, new_bytes, exact);
+        estimate(cell, after.bytes, new_bytes, exact);
     }
 }
 
@@ -89,7 +92,7 @@ pub(crate) fn replace<T: Trace>(
 fn charge(cell: Address, before: usize, after: usize) -> Option<usize> {
     let signed = |bytes| isize::try_from(bytes).unwrap_or(isize::MAX);
     let (change, mut new_bytes) = (signed(after) - signed(before), 0);
-    let mut add = |context: &Context, kind: Option<BlockKind>| {
+    with_owner(cell, |context, kind| {
         let (log, none) = (&context.growth, Growth::default());
         log.add(match kind {
             _ if log.is_dropping.get() => none,
@@ -104,23 +107,26 @@ fn charge(cell: Address, before: usize, after: usize) -> Option<usize> {
                 Growth { young: change, ..none }
             }
         });
-    };
-    if Context::find_attached(|context| Block::find(cell, context.heap).map(|block| add(context, Some(block.kind()))))
-        .is_none()
-    {
-        // Nothing says which heap owns a cell outside them all.
-        Context::with_current(|context| add(context, None));
-    }
+    });
     (new_bytes > after / 4).then_some(new_bytes)
 }
 
 /// Takes the new part of a buffer to hold its share of all that the elements own.
 #[cold]
 #[inline(never)]
-fn estimate(shallow: usize, new_bytes: usize, exact: impl FnOnce() -> usize) {
+fn estimate(cell: Address, shallow: usize, new_bytes: usize, exact: impl FnOnce() -> usize) {
     let share = exact().saturating_sub(shallow) as u128 * new_bytes as u128 / shallow as u128;
     let growth = Growth { estimated: share.try_into().unwrap_or(isize::MAX), ..Growth::default() };
-    Context::with_current(|context| context.growth.add(growth));
+    with_owner(cell, |context, _| context.growth.add(growth));
+}
+
+/// Runs `body` for the context of the heap that `cell` lies in, with the kind of its block. Nothing says which heap
+/// owns a cell outside them all, so that is taken for the innermost.
+fn with_owner(cell: Address, mut body: impl FnMut(&Context, Option<BlockKind>)) {
+    let in_heap = |context: &Context| Block::find(cell, context.heap).map(|block| body(context, Some(block.kind())));
+    if Context::find_attached(in_heap).is_none() {
+        Context::with_current(|context| body(context, None));
+    }
 }
 
 impl GrowthLog {

@@ -3,7 +3,7 @@
 //! The program may ask for one where it cannot have it. And a heap that is entered from two places in turn is searched
 //! each time, as far as a minor collection would go. Such a collection makes the next searches short.
 
-use super::{CollectionCause, PauseKind, Request};
+use super::{CollectionCause, Goal, PauseKind, Request};
 use crate::config::tunables::{SEARCH_STEPS_PER_PAUSE, SEARCHES_PER_PAUSE};
 
 #[derive(Default)]
@@ -13,13 +13,23 @@ pub(super) struct Postponed {
     search_steps: usize,
 }
 
-/// Whether a pause of this kind makes up for one that is `owed`.
-fn covers(kind: PauseKind, owed: PauseKind) -> bool {
-    match (kind, owed) {
-        (PauseKind::Full(Some(_)), _) | (_, PauseKind::Minor) => true,
-        // It goes on to compact if that is due.
-        (PauseKind::Full(None), PauseKind::Compact(_)) => true,
-        _ => kind == owed,
+/// What `Mutator::compact` asks for, which makes up for anything.
+const UTMOST: Request = Request { kind: PauseKind::Full(Some(Goal::Smallest)), cause: CollectionCause::Requested };
+
+/// How much must be done to make up for a request.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Need {
+    AnyPause,
+    FullCollection,
+    /// The program's own calls also give memory back.
+    JustThat,
+}
+
+fn need(request: Request) -> Need {
+    match (request.kind, request.cause) {
+        (PauseKind::Minor, _) => Need::AnyPause,
+        (_, CollectionCause::Requested) => Need::JustThat,
+        _ => Need::FullCollection,
     }
 }
 
@@ -29,9 +39,11 @@ impl Postponed {
     }
 
     pub(super) fn add(&mut self, request: Request) {
-        if self.request.is_none_or(|owed| !covers(owed.kind, request.kind)) {
-            self.request = Some(request);
-        }
+        self.request = Some(match self.request {
+            Some(owed) if need(owed) > need(request) => owed,
+            Some(owed) if need(owed) == Need::JustThat && owed != request => UTMOST,
+            _ => request,
+        });
     }
 
     pub(super) fn note_search(&mut self, steps: usize) {
@@ -41,8 +53,12 @@ impl Postponed {
         }
     }
 
-    pub(super) fn note_start(&mut self, kind: PauseKind) {
-        self.request.take_if(|owed| covers(kind, owed.kind));
+    pub(super) fn note_start(&mut self, request: Request) {
+        self.request.take_if(|&mut owed| match need(owed) {
+            Need::AnyPause => true,
+            Need::FullCollection => request == owed || matches!(request.kind, PauseKind::Full(_)),
+            Need::JustThat => request == owed || request == UTMOST,
+        });
         self.search_steps = 0;
     }
 }

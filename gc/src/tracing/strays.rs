@@ -13,8 +13,8 @@ use super::{
 use crate::{
     memory::{Bitmap, Block, HeapId},
     mutator::{RootRef, UnwrittenSet, World},
-    object::{Object, Visitor},
-    platform::Address,
+    object::{Object, Scan, Visitor},
+    platform::{Address, WORD},
 };
 use std::{iter, ops::Range};
 
@@ -34,7 +34,7 @@ pub(crate) struct StraySearch<'a> {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct SearchOutcome {
     pub(crate) has_found: bool,
-    /// The roots, objects and pointers that it looked at.
+    /// The cards, roots, objects and words that it looked at.
     pub(crate) steps: usize,
 }
 
@@ -99,8 +99,14 @@ impl<'a> StraySearch<'a> {
 
     fn scan(&mut self, object: Object) {
         self.outcome.steps += 1;
+        let info = object.info();
         // SAFETY: the world is stopped, this pass has one worker, and it lists only this heap's whole objects.
-        unsafe { self.scan_object(object, object.info(), false) };
+        unsafe {
+            match info.scan {
+                Scan::Sequence => self.scan_sequence(object, info, false),
+                _ => self.scan_value(object.address(), info, false),
+            }
+        }
     }
 }
 
@@ -108,7 +114,6 @@ impl<'a> StraySearch<'a> {
 unsafe impl Visitor for StraySearch<'_> {
     #[inline]
     fn visit(&mut self, target: Object) -> Object {
-        self.outcome.steps += 1;
         let Some(block) = Block::find(target.address(), self.heap) else {
             self.outcome.has_found = true;
             return target;
@@ -135,5 +140,9 @@ impl Scanner for StraySearch<'_> {
 
     fn findings(&mut self) -> &mut Findings {
         &mut self.findings
+    }
+
+    fn count(&mut self, bytes: usize) {
+        self.outcome.steps += bytes / WORD;
     }
 }

@@ -20,7 +20,7 @@ fn visit<M: Admits<Token>>(trial: &'static Trial, heap: &Heap<M>) {
     trial.catch(|| heap.enter(step_out));
     heap.enter(|mc| {
         trial.catch(|| step_out(mc));
-        assert!(other.try_enter(|_| ()).is_err(), "the thread is not back inside");
+        assert!(Heap::new_shared().try_enter(|_| ()).is_err(), "the thread is not back inside");
     });
     drop(other);
     heap.enter(|mc| {

@@ -106,7 +106,7 @@ fn when_the_heap_is_dropped() {
     alone_and_many_at_once(|trial, len| {
         let (heap, _roots) = heap_of_all_ages(trial, len);
         trial.catch(|| drop(heap));
-        assert!(Heap::new().try_enter(|_| ()).is_ok());
+        assert!(Heap::new_shared().try_enter(|_| ()).is_ok());
     });
 }
 

@@ -202,5 +202,5 @@ pub(crate) const UNSPLIT_BYTES: usize = 64 << 10;
 /// collects in vain more often if the cost is in a big root, and more searches the same young objects for longer.
 pub(crate) const SEARCHES_PER_PAUSE: usize = 4;
 
-/// They must also have looked at this many roots, objects and pointers, which takes about as long as the shortest pause.
+/// They must also have looked at this many roots, objects and words, which takes about as long as the shortest pause.
 pub(crate) const SEARCH_STEPS_PER_PAUSE: usize = 1024;

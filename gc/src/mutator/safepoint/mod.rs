@@ -20,10 +20,9 @@
 //!
 //! # Entering
 //!
-//! A running thread may be waiting for one that is entering, as a parent does for its workers. So a thread that
-//! arrives, steps in, or leads at its entry has limited [`Patience`]. When that runs out it marks the threads that are
-//! still running as *late*, gives up the lead if it has it, and runs. While a thread is late, no entry waits. Nothing
-//! starts to run once the leader's is the only running place, so no thread gets into a pause.
+//! A running thread may be waiting for one that is entering. So a thread that arrives, steps in, or leads at its entry
+//! has limited [`patience`]. When that runs out it gives up the lead, if it has it, and runs. Nothing starts to run
+//! once the leader's is the only running place, so no thread gets into a pause.
 
 mod patience;
 
@@ -100,8 +99,6 @@ pub(crate) struct Stop<C> {
 
 struct Place {
     status: Status,
-    /// Whether it has been running ever since an entering thread gave up on it.
-    is_late: bool,
     thread: Thread,
 }
 
@@ -149,27 +146,38 @@ impl<C: Clone> Handshake<C> {
         let mut state = self.state.lock();
         let index = state.places.iter().position(|place| place.status == Status::Vacant).unwrap_or_else(|| {
             state.contexts = state.contexts.iter().cloned().chain([new_context()]).collect();
-            state.places.push(Place { status: Status::Vacant, is_late: false, thread: thread::current() });
+            state.places.push(Place { status: Status::Vacant, thread: thread::current() });
             state.places.len() - 1
         });
-        state.places[index].thread = thread::current();
+        let thread = thread::current();
+        state.patience.note_arrival(Ticket(index), thread.id());
+        state.places[index].thread = thread;
         let context = state.contexts[index].clone();
         self.wait_out_stop(state, Ticket(index), true);
         (Ticket(index), context)
     }
 
     pub(crate) fn leave(&self, ticket: Ticket) {
-        self.set_status(&mut self.state.lock(), ticket, Status::Vacant);
+        self.depart(ticket, Status::Vacant);
     }
 
     /// Keeps the place, but lets the world stop without this thread.
     pub(crate) fn step_out(&self, ticket: Ticket) {
-        self.set_status(&mut self.state.lock(), ticket, Status::Outside);
+        self.depart(ticket, Status::Outside);
+    }
+
+    fn depart(&self, ticket: Ticket, status: Status) {
+        let state = &mut *self.state.lock();
+        state.patience.note_leaving(ticket, state.places[ticket.0].thread.id());
+        self.set_status(state, ticket, status);
     }
 
     /// Returns once this thread may run again.
     pub(crate) fn step_in(&self, ticket: Ticket) {
-        self.wait_out_stop(self.state.lock(), ticket, true);
+        let mut state = self.state.lock();
+        let thread = state.places[ticket.0].thread.id();
+        state.patience.note_arrival(ticket, thread);
+        self.wait_out_stop(state, ticket, true);
     }
 
     /// A running thread's safepoint. Returns `None` if there was no stop to wait for.
@@ -178,9 +186,10 @@ impl<C: Clone> Handshake<C> {
     }
 
     /// Whether a running thread that is entering would give up on any stop at once.
-    pub(crate) fn is_out_of_patience(&self) -> bool {
+    pub(crate) fn is_out_of_patience(&self, ticket: Ticket) -> bool {
         let state = self.state.lock();
-        state.count(Status::Running) > 1 && state.entry_wait().is_zero()
+        let leader = state.leader.map_or(ticket, |leader| leader.ticket);
+        state.count(Status::Running) > 1 && state.patience.wait(ticket, leader).is_zero()
     }
 
     /// Stops every other thread. If another thread leads instead, it waits for that one.
@@ -190,7 +199,7 @@ impl<C: Clone> Handshake<C> {
         if state.leader.is_some_and(|leader| leader.refusals >= request.refusals) {
             return Err(give_way(state));
         }
-        state.places[ticket.0].is_late = false;
+        state.patience.note_safepoint(ticket);
         // A leader that is replaced has not begun its pause, since this thread is running.
         match state.leader.replace(request) {
             Some(_) => self.thread_stopped.notify_all(),
@@ -204,10 +213,11 @@ impl<C: Clone> Handshake<C> {
         let mut state = self.state.lock();
         let must_wait = |state: &mut State<C>| state.leader == Some(request) && state.count(Status::Running) > 1;
         if request.is_entering {
-            let wait = state.entry_wait();
-            state = self.thread_stopped.wait_while_for(state, wait, |state| must_wait(state) && !state.has_late());
+            let wait = state.patience.wait(ticket, ticket);
+            let goes_on = |state: &mut State<C>| must_wait(state) && !state.patience.excuses(ticket);
+            state = self.thread_stopped.wait_while_for(state, wait, goes_on);
             if must_wait(&mut state) {
-                self.give_up(&mut state, ticket, wait);
+                self.give_up(&mut state, (ticket, ticket), wait);
                 self.end_stop(state);
                 return Err(Refusal::GaveUp);
             }
@@ -226,7 +236,7 @@ impl<C: Clone> Handshake<C> {
         if state.leader != Some(request) {
             return Err(give_way(state));
         }
-        state.patience = Patience::default();
+        state.patience.note_success();
         let (contexts, wait) = (Arc::clone(&state.contexts), state.since_stopping.elapsed());
         Ok(Stop { contexts, threads: 1 + state.count(Status::Waiting), wait })
     }
@@ -261,7 +271,7 @@ impl<C: Clone> Handshake<C> {
     }
 
     fn set_status(&self, state: &mut State<C>, Ticket(index): Ticket, status: Status) {
-        (state.places[index].status, state.places[index].is_late) = (status, false);
+        state.places[index].status = status;
         if state.leader.is_some() && state.count(Status::Running) == 1 {
             self.looks_stopped.store(true, Relaxed);
             self.thread_stopped.notify_one();
@@ -275,23 +285,26 @@ impl<C: Clone> Handshake<C> {
         ticket: Ticket,
         is_entering: bool,
     ) -> Option<Refusal> {
-        if state.leader.is_none() {
+        let Some(leader) = state.leader else {
             self.set_status(&mut state, ticket, Status::Running);
             return None;
-        }
+        };
+        state.patience.note_safepoint(ticket);
         self.set_status(&mut state, ticket, Status::Waiting);
         let is_waiting = |state: &State<C>| state.places[ticket.0].status == Status::Waiting;
         let is_held_up = |state: &State<C>| is_waiting(state) && state.count(Status::Running) > 1;
-        if !(is_entering && is_held_up(&state) && state.entry_wait().is_zero()) {
+        // A leader can be replaced meanwhile, which only makes this wait a little more or less fitting.
+        let wait = state.patience.wait(ticket, leader.ticket);
+        if !(is_entering && is_held_up(&state) && wait.is_zero()) {
             drop(state);
             spin_briefly(|| !self.is_stopping());
             state = self.state.lock();
         }
         if is_entering {
-            let wait = state.entry_wait();
-            state = self.resumed_or_task.wait_while_for(state, wait, |state| is_held_up(state) && !state.has_late());
-            if is_held_up(&state) {
-                self.give_up(&mut state, ticket, wait);
+            let goes_on = |state: &mut State<C>| is_held_up(state) && !state.patience.excuses(ticket);
+            state = self.resumed_or_task.wait_while_for(state, wait, goes_on);
+            if let Some(leader) = state.leader.filter(|_| is_held_up(&state)) {
+                self.give_up(&mut state, (ticket, leader.ticket), wait);
                 self.set_status(&mut state, ticket, Status::Running);
                 return Some(Refusal::GaveUp);
             }
@@ -309,32 +322,18 @@ impl<C: Clone> Handshake<C> {
         }
     }
 
-    /// The thread with `ticket` has waited in vain for this long.
-    fn give_up(&self, state: &mut State<C>, ticket: Ticket, wait: Duration) {
-        if wait.is_zero() || state.has_late() {
-            return;
+    /// The thread with `ticket` has waited in vain for this long, for a stop that `leader` leads.
+    fn give_up(&self, state: &mut State<C>, (ticket, leader): (Ticket, Ticket), wait: Duration) {
+        let running = (0..state.places.len()).filter(|&index| state.places[index].status == Status::Running);
+        if state.patience.note_failure((ticket, leader), wait, running.map(Ticket)) {
+            self.thread_stopped.notify_all();
+            self.resumed_or_task.notify_all();
         }
-        state.patience.note_failure(wait);
-        let leader = state.leader.map(|leader| leader.ticket);
-        for (index, place) in state.places.iter_mut().enumerate() {
-            place.is_late = place.status == Status::Running && Ticket(index) != ticket && Some(Ticket(index)) != leader;
-        }
-        self.thread_stopped.notify_all();
-        self.resumed_or_task.notify_all();
     }
 }
 
 impl<C> State<C> {
     fn count(&self, status: Status) -> usize {
         self.places.iter().filter(|place| place.status == status).count()
-    }
-
-    fn has_late(&self) -> bool {
-        self.places.iter().any(|place| place.is_late)
-    }
-
-    /// How long an entering thread waits for the others to stop.
-    fn entry_wait(&self) -> Duration {
-        if self.has_late() { Duration::ZERO } else { self.patience.wait() }
     }
 }

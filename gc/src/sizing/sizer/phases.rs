@@ -13,8 +13,8 @@ use crate::{
 use std::{mem, time::Duration};
 
 impl Sizer {
-    pub(crate) fn note_start(&mut self, kind: PauseKind) {
-        self.postponed.note_start(kind);
+    pub(crate) fn note_start(&mut self, request: Request) {
+        self.postponed.note_start(request);
     }
 
     /// `threads` are inside the heap.

@@ -214,8 +214,8 @@ impl Replay {
 
     fn pause(&mut self, mut request: Request) {
         let old = self.old;
+        self.sizer.note_start(request);
         request.kind = self.sizer.suit_to_pretenuring(request.kind, self.readings().cycle);
-        self.sizer.note_start(request.kind);
         let sample = self.sizer.is_pretenuring().then(|| self.make_all_old());
         let time = if sample.is_some() { Duration::ZERO } else { self.collect_minor(request.kind) };
 
