@@ -5,10 +5,13 @@
 
 use crate::mentions;
 use crate::parse::Input;
+use crate::plan::Plan;
 use crate::rebinding::{self, Rebinding, flatten, same_tokens};
 use proc_macro2::Ident;
 use syn::visit::{self, Visit};
-use syn::{Generics, Macro, Type, TypeParamBound, TypePath, TypeTraitObject, WherePredicate, parse_quote};
+use syn::{
+    Generics, Macro, Type, TypeParamBound, TypePath, TypeReference, TypeTraitObject, WherePredicate, parse_quote,
+};
 
 pub struct Bounds {
     pub trace: Generics,
@@ -19,8 +22,14 @@ pub struct Bounds {
 
 pub fn infer(input: &Input) -> Bounds {
     let (declared, crate_path) = (&input.syntax.generics, &input.crate_path);
-    let mut uses = Uses { generics: declared, params: Vec::new(), projections: Vec::new(), in_objects: Vec::new() };
-    input.traced_fields().for_each(|field| uses.visit_type(field.ty));
+    let (mut uses, mut marked) = (Uses::new(declared), Uses::new(declared));
+    for part in input.traced_fields().flat_map(|field| Plan::of(field.ty).leaves()) {
+        match part {
+            Plan::Whole(ty) => uses.visit_type(ty),
+            Plan::Marker(ty) => marked.visit_type(ty),
+            _ => {}
+        }
+    }
 
     let required = input.bounds.clone().unwrap_or_else(|| {
         let params = uses.params.iter().map(|param| parse_quote!(#param));
@@ -33,11 +42,16 @@ pub fn infer(input: &Input) -> Bounds {
     let each_required = flatten(&Generics::default(), &required).where_clause;
     for predicate in each_required.into_iter().flat_map(|clause| clause.predicates) {
         match predicate {
-            WherePredicate::Type(on) if on.bounds.iter().any(is_trace) => traced.push(on),
+            WherePredicate::Type(on) if on.bounds.iter().any(|bound| mentions::is_trait(bound, "Trace")) => {
+                traced.push(on)
+            }
             other => others.push(other),
         }
     }
     traced.iter().for_each(|on| uses.add_if_param(&on.bounded_ty));
+    // The `T` of `PhantomData<T>` is not traced, but may have the lifetime in it.
+    marked.params.into_iter().for_each(|param| uses.add_param(param));
+    others.extend(outlives_in_markers(input));
     let flat = flatten(declared, &others);
     let rebound = declared.type_params().map(|param| param.ident.clone());
     let rebound = rebound.filter(|param| uses.is_rebound(param, &flat)).collect();
@@ -45,12 +59,13 @@ pub fn infer(input: &Input) -> Bounds {
     let (name, arguments) = (&input.syntax.ident, declared.split_for_impl().1);
     let self_type: Type = parse_quote!(#name #arguments);
     let mut rebinding = Rebinding::new(self_type, declared, rebound);
-    let mut rebind = rebinding.generics(flat, crate_path);
+    let mut rebind = rebinding.generics(flat.clone(), crate_path);
     let predicates = &mut rebind.make_where_clause().predicates;
     let new = rebinding::new_lifetime();
     for on in traced {
         let (binder, ty) = (&on.lifetimes, &on.bounded_ty);
-        if !rebinding.rebinds(ty) {
+        // `PointerFree` has a `Rebind` bound, and rustc could not choose between two.
+        if !rebinding.rebinds(ty) && !rebinding::is_declared_pointer_free(&flat, ty) {
             let renamed = rebinding.rename(ty);
             predicates.push(parse_quote!(#binder #ty: #crate_path::Rebind<#new, Output = #renamed>));
         }
@@ -64,9 +79,29 @@ pub fn infer(input: &Input) -> Bounds {
     Bounds { trace: flatten(declared, &required), rebind, output: rebinding.output(crate_path) }
 }
 
-fn is_trace(bound: &TypeParamBound) -> bool {
-    matches!(bound, TypeParamBound::Trait(bound)
-        if bound.path.segments.last().is_some_and(|segment| segment.ident == "Trace"))
+/// The `T: 'gc` of `PhantomData<&'gc T>`. rustc infers it for the type, but not for the output.
+fn outlives_in_markers(input: &Input) -> Vec<WherePredicate> {
+    struct References<'a>(&'a Generics, Vec<WherePredicate>);
+
+    impl Visit<'_> for References<'_> {
+        fn visit_type_reference(&mut self, reference: &TypeReference) {
+            let declared = self.0.lifetimes().map(|param| &param.lifetime);
+            for gc in declared.filter(|&gc| reference.lifetime.as_ref() == Some(gc)) {
+                let params = self.0.type_params().map(|param| &param.ident);
+                let borrowed = params.filter(|param| mentions::name(&reference.elem, param));
+                self.1.extend(borrowed.map(|param| -> WherePredicate { parse_quote!(#param: #gc) }));
+            }
+            visit::visit_type_reference(self, reference);
+        }
+    }
+
+    let mut references = References(&input.syntax.generics, Vec::new());
+    for part in input.traced_fields().flat_map(|field| Plan::of(field.ty).leaves()) {
+        if let Plan::Marker(ty) = part {
+            references.visit_type(ty);
+        }
+    }
+    references.1
 }
 
 /// How the traced fields use the type parameters.
@@ -81,6 +116,10 @@ struct Uses<'a> {
 }
 
 impl<'a> Uses<'a> {
+    fn new(generics: &'a Generics) -> Self {
+        Self { generics, params: Vec::new(), projections: Vec::new(), in_objects: Vec::new() }
+    }
+
     /// A parameter stays as it is unless it can hold a `Gc`, or has a bound such as `Trait<'gc>`,
     /// which rustc could not tell from `Trait<'new>` on the same type.
     fn is_rebound(&self, param: &Ident, flat: &Generics) -> bool {
@@ -147,5 +186,5 @@ impl Visit<'_> for Uses<'_> {
     fn visit_expr(&mut self, _: &syn::Expr) {}
     fn visit_type_bare_fn(&mut self, _: &syn::TypeBareFn) {}
     fn visit_type_ptr(&mut self, _: &syn::TypePtr) {}
-    fn visit_type_reference(&mut self, _: &syn::TypeReference) {}
+    fn visit_type_reference(&mut self, _: &TypeReference) {}
 }

@@ -5,6 +5,7 @@
 
 use crate::bounds::{self, Bounds};
 use crate::parse::{Field, Input, Variant};
+use crate::plan::Plan;
 use crate::{advice, mentions, rebinding};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
@@ -40,7 +41,7 @@ pub fn allow_repetition() -> TokenStream {
 /// The type that has the library's checks. An implementation that uses it also names it in a
 /// signature, and calls it only in angle brackets.
 pub fn support(tenure: &impl ToTokens, span: Span) -> TokenStream {
-    quote_spanned!(span=> #tenure::__private::Support)
+    quote_spanned!(span=> #tenure::macro_support::Support)
 }
 
 /// The lints that the user allows on the type, whose parameters would raise them again.
@@ -78,15 +79,15 @@ fn trace_impl(input: &Input, generics: &Generics) -> TokenStream {
             }
 
             #[inline]
-            fn owned_bytes(&self) -> #tenure::__private::Bytes {
+            fn owned_bytes(&self) -> #tenure::macro_support::Bytes {
                 <#support>::total_bytes::<Self>(self)
             }
 
             #[inline]
             fn __measure<'__meter>(
                 &'__meter self,
-                __meter: &mut #tenure::__private::Meter<'__meter>,
-            ) -> #tenure::__private::Bytes {
+                __meter: &mut #tenure::macro_support::Meter<'__meter>,
+            ) -> #tenure::macro_support::Bytes {
                 #advice
                 match *self { #(#measure_arms)* }
             }
@@ -105,15 +106,45 @@ fn can_hold_gc(input: &Input, field: &Field) -> bool {
     !field.skipped && mentions::parameter(field.ty, &input.syntax.generics)
 }
 
+/// A closure whose result type is the field's plan, unless the field simply has to be `Trace`.
+fn plan(input: &Input, field: &Field) -> Option<TokenStream> {
+    let ty = field.ty;
+    let (span, tenure) = locate(input, ty);
+    let planned = |plan: Plan| {
+        let plan = (!plan.is_whole()).then(|| plan.to_type(&tenure, span))?;
+        Some(quote_spanned!(span=> #tenure::macro_support::Planned<#plan>))
+    };
+    let choice = if can_hold_gc(input, field) {
+        planned(Plan::of(ty))?
+    } else {
+        let refusal = || quote_spanned!(span=> #tenure::macro_support::Unplanned);
+        let otherwise = planned(Plan::of_static(ty)).unwrap_or_else(refusal);
+        quote_spanned!(span=> #tenure::macro_support::IfTrace<#ty, #otherwise>)
+    };
+    // At the field's span, the call would get a label of its own in the middle of the type.
+    let method = quote!(__plan);
+    Some(quote_spanned!(span=> |__choice: #choice| __choice.#method::<#ty>()))
+}
+
+/// What `Trace` is called on for a field that can hold a `Gc`: its binding, or the view of that.
+fn traced(input: &Input, field: &Field, binding: &Ident) -> TokenStream {
+    let (span, tenure) = locate(input, field.ty);
+    let support = support(&tenure, span);
+    match plan(input, field) {
+        Some(plan) => quote_spanned!(span=> <#support>::view_mut(#binding, #plan)),
+        None => quote!(#binding),
+    }
+}
+
 fn visit(input: &Input, variant: &Variant, field: &Field, binding: &Ident) -> TokenStream {
     let ty = field.ty;
     let (span, tenure) = locate(input, ty);
     let support = support(&tenure, span);
     if can_hold_gc(input, field) {
-        let name = field_name(input, variant, field);
+        let (name, traced) = (field_name(input, variant, field), traced(input, field, binding));
         quote_spanned! {span=>
             <#support>::field_is::<#ty, _>(#binding);
-            <#support>::trace_field(#binding, #name, __tracer);
+            <#support>::trace_field(#traced, #name, __tracer);
         }
     } else {
         quote_spanned!(span=> <#support>::field_is_static::<#ty, _>(#binding);)
@@ -128,6 +159,8 @@ fn measure(input: &Input, field: &Field, binding: &Ident) -> TokenStream {
         quote_spanned!(span=> <#support>::stated_bytes::<#ty, _>(#binding, #function))
     } else if field.skipped {
         quote_spanned!(span=> <#support>::skipped_bytes(#binding, __meter))
+    } else if let Some(plan) = plan(input, field) {
+        quote_spanned!(span=> <#support>::measure_view(<#support>::view_ref(#binding, #plan), __meter))
     } else {
         quote_spanned!(span=> <#ty as #tenure::Trace>::__measure_field(#binding, __meter))
     }
@@ -162,13 +195,21 @@ fn pointer_map(input: &Input, generics: &Generics) -> TokenStream {
 }
 
 /// The map of the field's type, which a closure that is never called shows to be its real type.
-fn field_pointers(input: &Input, Variant { suffix, .. }: &Variant, Field { member, ty, .. }: &Field) -> TokenStream {
+fn field_pointers(input: &Input, Variant { suffix, .. }: &Variant, field: &Field) -> TokenStream {
+    let Field { member, ty, .. } = field;
     let (span, tenure) = locate(input, ty);
-    let support = support(&tenure, span);
+    let (support, binding) = (support(&tenure, span), Ident::new("__field", span));
+    let (plan, traced) = (Plan::of(ty), traced(input, field, &binding));
+    let seen = if plan.is_whole() {
+        quote!(#ty)
+    } else {
+        let plan = plan.to_type(&tenure, span);
+        quote_spanned!(span=> #tenure::macro_support::View<#plan, #ty>)
+    };
     quote_spanned! {span=>
-        <#support>::field_pointers(<#ty as #tenure::Trace>::__POINTERS_OF, |__this: &mut Self| {
-            let Self #suffix { #member: ref mut __field, .. } = *__this else { <#support>::other_variant() };
-            __field
+        <#support>::field_pointers(<#seen as #tenure::Trace>::__POINTERS_OF, |__this: &mut Self| {
+            let Self #suffix { #member: ref mut #binding, .. } = *__this else { <#support>::other_variant() };
+            #traced
         })
     }
 }
@@ -192,14 +233,13 @@ fn advice(input: &Input) -> TokenStream {
     let Some(gc) = input.syntax.generics.lifetimes().next() else {
         return TokenStream::new();
     };
-    let suspects = input.traced_fields().flat_map(|field| advice::suspects(field.ty, &gc.lifetime));
-    let probes = suspects.map(|advice::Suspect { container, content }| {
-        let (span, tenure) = locate(input, container);
+    let fields = input.variants.iter().flat_map(|variant| &variant.fields);
+    let suspects = fields.flat_map(|field| advice::suspects(field, &input.syntax.generics, &gc.lifetime));
+    let probes = suspects.map(|suspect| {
+        let (span, tenure) = locate(input, suspect.part);
+        let probe = suspect.probe(input.syntax, &gc.lifetime, &tenure, span);
         // A probe that is an imitation could diverge, and rustc checks no lifetimes in what it cannot reach.
-        quote_spanned!(span=> if false {
-            use #tenure::__private::NoAdvice as _;
-            let _ = #tenure::__private::Probe::<#container, #content>::check;
-        })
+        quote_spanned!(span=> if false { #probe })
     });
     probes.collect()
 }
@@ -210,24 +250,26 @@ fn rebind_impl(input: &Input, bounds: &Bounds) -> TokenStream {
     let arguments = input.syntax.generics.split_for_impl().1;
     let (new, advice) = (rebinding::new_lifetime(), advice(input));
     let arms = input.variants.iter().map(|variant| {
-        let old_pattern = pattern(quote!(Self), variant, quote!(ref mut), "old");
-        let new_pattern = pattern(quote!(#name), variant, quote!(ref mut), "new");
-        let pairs = bindings(variant, "old").zip(bindings(variant, "new"));
+        let old_pattern = pattern(quote!(Self), variant, quote!(ref mut), "before");
+        let new_pattern = pattern(quote!(#name), variant, quote!(ref mut), "after");
+        let pairs = bindings(variant, "before").zip(bindings(variant, "after"));
         let checks = pairs.map(|((field, old_field), (_, new_field))| {
             let ty = field.ty;
             let (span, tenure) = locate(input, ty);
             let support = support(&tenure, span);
+            let new = syn::Lifetime::new(&new.to_string(), span);
             if field.skipped {
                 quote_spanned! {span=>
                     <#support>::field_is_static::<#ty, _>(#old_field);
                     <#support>::field_is_static::<_, _>(#new_field);
                 }
+            } else if let Some(plan) = plan(input, field) {
+                quote_spanned!(span=> <#support>::view_rebinds::<#new, '_, _, _, _, _>(#old_field, #new_field, #plan);)
             } else {
-                let new = syn::Lifetime::new(&new.to_string(), span);
                 quote_spanned!(span=> <#support>::field_rebinds::<#new, '_, _, _>(#old_field, #new_field);)
             }
         });
-        quote!(#old_pattern => if let #new_pattern = *__new { #(#checks)* })
+        quote!(#old_pattern => if let #new_pattern = *__after { #(#checks)* })
     });
     let support = support(tenure, Span::call_site());
     quote! {
@@ -236,9 +278,9 @@ fn rebind_impl(input: &Input, bounds: &Bounds) -> TokenStream {
             type Output = #output;
 
             #[inline]
-            fn __check_fields(_: #support, __old: &mut Self, __new: &mut #output) {
+            fn __check_fields(_: #support, __before: &mut Self, __after: &mut #output) {
                 #advice
-                match *__old { #(#arms)* }
+                match *__before { #(#arms)* }
             }
         }
     }
@@ -250,7 +292,7 @@ fn drop_ban(input: &Input) -> TokenStream {
     let (params, arguments, where_clause) = input.syntax.generics.split_for_impl();
     quote! {
         #[automatically_derived]
-        impl #params #tenure::__private::TypeThatCanHoldGcMustNotImplementDrop for #name #arguments #where_clause {
+        impl #params #tenure::macro_support::TypeThatCanHoldGcMustNotImplementDrop for #name #arguments #where_clause {
             type Destructor = ();
         }
     }

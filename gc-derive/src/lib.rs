@@ -9,6 +9,7 @@ mod bounds;
 mod expand;
 mod mentions;
 mod parse;
+mod plan;
 mod rebinding;
 mod trace_dyn;
 mod validate;

@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, TokenTree};
 use quote::ToTokens;
 use syn::ext::IdentExt;
-use syn::{GenericArgument, Generics, Lifetime, PathArguments, PathSegment, Type};
+use syn::{GenericArgument, Generics, Lifetime, PathArguments, PathSegment, Type, TypeParamBound};
 
 /// The type without the parentheses, visible or not, that a macro put around it.
 pub fn ungrouped(ty: &Type) -> &Type {
@@ -18,6 +18,11 @@ pub fn ungrouped(ty: &Type) -> &Type {
 pub fn is_named(ty: &Type, name: &Ident) -> bool {
     matches!(ungrouped(ty), Type::Path(ty)
         if ty.qself.is_none() && ty.path.get_ident().is_some_and(|ident| same_name(ident, name)))
+}
+
+/// Whether the bound is a path that ends in the given name.
+pub fn is_trait(bound: &TypeParamBound, name: &str) -> bool {
+    matches!(bound, TypeParamBound::Trait(bound) if bound.path.segments.last().is_some_and(|last| last.ident == name))
 }
 
 /// Whether two identifiers are equal, either being raw or not.
@@ -59,12 +64,23 @@ pub fn lifetime(syntax: &impl ToTokens, lifetime: &Lifetime) -> bool {
 
 /// Whether `ty` may depend on a lifetime or type parameter. `Self` and macros can hide one.
 pub fn parameter(ty: &Type, generics: &Generics) -> bool {
-    let is_opaque = |_: Option<&TokenTree>, token: &TokenTree| {
-        is_punct(Some(token), '!') || matches!(token, TokenTree::Ident(ident) if ident == "Self")
-    };
     generics.lifetimes().any(|param| lifetime(ty, &param.lifetime))
         || generics.type_params().any(|param| name(ty, &param.ident))
-        || (can_hold_gc(generics) && any_token(ty, &is_opaque))
+        || (can_hold_gc(generics) && self_or_macro(ty))
+}
+
+pub fn self_or_macro(ty: &Type) -> bool {
+    any_token(ty, &|_, token| is_punct(Some(token), '!') || matches!(token, TokenTree::Ident(ident) if ident == "Self"))
+}
+
+/// Whether `ty` names an associated type, as in `T::Item` or `<U as Trait>::Item`.
+pub fn associated_type(ty: &Type, generics: &Generics) -> bool {
+    let is_param = |ident: &Ident| generics.type_params().any(|param| same_name(&param.ident, ident));
+    any_token(ty, &|before, token| match (before, token) {
+        (_, TokenTree::Ident(ident)) => ident == "as",
+        (Some(TokenTree::Ident(ident)), _) => is_param(ident) && is_punct(Some(token), ':'),
+        _ => false,
+    })
 }
 
 /// Whether a type with these generics can be anything but `'static`.

@@ -20,13 +20,13 @@ pub struct Rebinding {
     self_type: Type,
 }
 
-/// The parameter of `Rebind`.
+/// The parameter of `Rebind`. Compile errors show this name and the twins'.
 pub fn new_lifetime() -> Lifetime {
-    Lifetime::new("'__new", Span::call_site())
+    Lifetime::new("'after_collection", Span::call_site())
 }
 
 fn twin(param: &Ident) -> Ident {
-    format_ident!("__New{}", param, span = Span::call_site())
+    format_ident!("{}AfterCollection", param, span = Span::call_site())
 }
 
 impl Rebinding {
@@ -140,8 +140,18 @@ pub fn flatten(generics: &Generics, extra: &[WherePredicate]) -> Generics {
             other => predicates.push(other.clone()),
         }
     }
-    flat.make_where_clause().predicates = predicates.into_iter().collect();
+    let implied = Vec::from_iter(predicates.iter().filter_map(static_if_pointer_free));
+    flat.make_where_clause().predicates = predicates.into_iter().chain(implied).collect();
     flat
+}
+
+/// `T: 'static` for `T: PointerFree`. It is written out, as the name alone proves nothing.
+fn static_if_pointer_free(predicate: &WherePredicate) -> Option<WherePredicate> {
+    let WherePredicate::Type(on) = predicate else {
+        return None;
+    };
+    let (binder, ty) = (&on.lifetimes, &on.bounded_ty);
+    is_pointer_free(on).then(|| parse_quote!(#binder #ty: 'static))
 }
 
 /// The bounds on one parameter of generics that [`flatten`] returned.
@@ -155,6 +165,16 @@ pub fn bounds_on<'a>(flat: &'a Generics, param: &'a Ident) -> impl Iterator<Item
 
 pub fn is_declared_static(flat: &Generics, param: &Ident) -> bool {
     bounds_on(flat, param).any(|bound| matches!(bound, TypeParamBound::Lifetime(bound) if bound.ident == "static"))
+}
+
+pub fn is_declared_pointer_free(flat: &Generics, ty: &Type) -> bool {
+    flat.where_clause.iter().flat_map(|clause| &clause.predicates).any(|predicate| {
+        matches!(predicate, WherePredicate::Type(on) if is_pointer_free(on) && same_tokens(&on.bounded_ty, ty))
+    })
+}
+
+fn is_pointer_free(on: &PredicateType) -> bool {
+    on.bounds.iter().any(|bound| mentions::is_trait(bound, "PointerFree"))
 }
 
 pub fn is_maybe_unsized(flat: &Generics, param: &Ident) -> bool {

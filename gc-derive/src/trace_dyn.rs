@@ -103,15 +103,15 @@ impl Object {
                     }
 
                     #[inline]
-                    fn owned_bytes(&self) -> #tenure::__private::Bytes {
+                    fn owned_bytes(&self) -> #tenure::macro_support::Bytes {
                         <#support>::total_bytes::<Self>(self)
                     }
 
                     #[inline]
                     fn __measure<'__meter>(
                         &'__meter self,
-                        __meter: &mut #tenure::__private::Meter<'__meter>,
-                    ) -> #tenure::__private::Bytes {
+                        __meter: &mut #tenure::macro_support::Meter<'__meter>,
+                    ) -> #tenure::macro_support::Bytes {
                         <#support>::measure_object::<Self>(self, __meter)
                     }
 

@@ -6,7 +6,7 @@ use std::fmt::Debug;
 use std::marker::PhantomData;
 use std::ops::Deref;
 use std::rc::Rc;
-use tenure::{Gc, Heap, Trace};
+use tenure::{Gc, Heap, PointerFree, Trace};
 
 #[derive(PartialEq, Eq, Hash)]
 struct Untraceable;
@@ -193,4 +193,38 @@ fn a_future_that_holds_a_root_is_send() {
         1
     });
     assert!(result.is_ready());
+}
+
+#[test]
+fn pointer_free_is_the_only_bound_that_a_payload_needs() {
+    trait Source<'gc, T>: tenure::DynTrace {}
+    tenure::trace_dyn!(<T: PointerFree> dyn Source<'gc, T>);
+
+    #[derive(Trace)]
+    struct Payload<'gc, T: PointerFree>(T, Rc<T>, Option<Box<dyn Source<'gc, T> + 'gc>>);
+
+    trait Key: PointerFree {}
+    impl Key for u8 {}
+
+    #[derive(Trace)]
+    struct Keyed<'gc, K: Key + PointerFree>(K, Text<'gc>);
+
+    assert_survives::<Keyed<u8>>(|texts| Keyed(1, texts.fresh()), |_, keyed| vec![keyed.1]);
+
+    fn keep<T: PointerFree + Clone + Send + Sync>(value: T) -> [T; 3] {
+        let stored = Heap::new().enter(|mc| {
+            let payload = mc.root(mc.alloc(Payload(value.clone(), Rc::new(value.clone()), None)));
+            mc.collect();
+            payload.get(mc).0.clone()
+        });
+        Heap::<tenure::Shared>::default().enter(|mc| {
+            let (handle, root): (tenure::Handle<T>, tenure::Root<T>) =
+                (mc.handle(mc.alloc(value.clone())), mc.root(value));
+            mc.collect();
+            let erased = tenure::AnyGc::new(mc, handle.get(mc));
+            [stored, T::clone(&erased.downcast::<T>().unwrap()), root.into_inner(mc)]
+        })
+    }
+
+    assert_eq!(keep(vec![1u8]), [[1]; 3]);
 }

@@ -66,3 +66,11 @@ fn leaves_work_after_they_move() {
         assert_eq!(Rc::strong_count(&shared), 1);
     });
 }
+
+#[test]
+fn a_leaf_key_is_looked_up_by_its_value() {
+    let entries = || (0..100).map(|number| (tenure::Leaf(Untraceable(number)), number));
+    let hashed: indexmap::IndexMap<_, _> = entries().collect();
+    let ordered: std::collections::BTreeMap<_, _> = entries().collect();
+    assert_eq!((hashed.get(&Untraceable(7)), ordered.get(&Untraceable(7))), (Some(&7), Some(&7)));
+}

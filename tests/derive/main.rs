@@ -4,10 +4,13 @@
 
 mod bitmaps;
 mod containers;
+mod cures;
+mod functions;
 mod generics;
 mod hygiene;
 mod leaves;
 mod lints;
+mod markers;
 mod moving;
 mod objects;
 mod offsets;

@@ -8,18 +8,18 @@ fn offsets_do_not_come_from_the_crates_path_or_a_name_in_scope() {
     mod imitation {
         pub use tenure::*;
 
-        pub mod __private {
+        pub mod macro_support {
             macro_rules! always_zero {
                 ($($any:tt)*) => {
                     0
                 };
             }
             pub(crate) use always_zero as offset_of;
-            pub use tenure::__private::*;
+            pub use tenure::macro_support::*;
         }
 
         pub mod mem {
-            pub(crate) use super::__private::offset_of;
+            pub(crate) use super::macro_support::offset_of;
         }
     }
     #[expect(unused_imports, reason = "the derive must not use them")]

@@ -89,6 +89,8 @@ macro_rules! enums {
         rebind!($name<$([$param]),+>);
     )+};
 }
+#[cfg(feature = "either")]
+pub(super) use enums;
 
 enums! {
     Option<T> { Some; None } = T::POINTERS.optional();
@@ -98,7 +100,7 @@ enums! {
     Poll<T> { Ready; Pending } = PointerMap::NONE.with_traced(T::POINTERS);
 }
 
-// SAFETY: there is no value. The bound keeps out the brands of other libraries.
+// SAFETY: there is no value. The bound is for `Rebind`, which cannot name the output for any other `T`.
 unsafe impl<T: ?Sized + Trace> Trace for PhantomData<T> {
     const POINTERS: PointerMap = PointerMap::NONE;
 

@@ -1,5 +1,9 @@
 //! `Trace` and `Rebind` for the types of std and of the optional dependencies, and those dependencies' traits for ours.
 
+#[cfg(feature = "arrayvec")]
+mod arrayvec;
+#[cfg(feature = "either")]
+mod either;
 mod elements;
 #[cfg(feature = "hashbrown")]
 mod hashbrown;
@@ -16,6 +20,7 @@ mod serialize;
 mod slotmap;
 #[cfg(feature = "smallvec")]
 mod smallvec;
+mod views;
 
 use elements::{trace_each, trace_element, trace_slice};
 

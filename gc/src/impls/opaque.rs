@@ -2,7 +2,7 @@
 
 use crate::{
     impls::owned_bytes,
-    object::{Rebind, leaves},
+    object::{PointerMap, Rebind, Trace, Tracer, leaves},
 };
 use std::borrow::Cow;
 use std::error::Error;
@@ -39,6 +39,12 @@ plain! {
     string::FromUtf8Error, string::FromUtf16Error, std::array::TryFromSliceError,
     std::collections::TryReserveError, ffi::CStr, ffi::NulError, ffi::OsStr, path::Path,
     time::Duration, time::Instant, time::SystemTime, time::SystemTimeError,
+}
+plain! {
+    cell::BorrowError, cell::BorrowMutError, char::DecodeUtf16Error, char::TryFromCharError, env::JoinPathsError,
+    ffi::FromBytesUntilNulError, ffi::FromBytesWithNulError, ffi::FromVecWithNulError, ffi::IntoStringError,
+    mpsc::RecvError, mpsc::RecvTimeoutError, mpsc::TryRecvError, path::StripPrefixError, thread::AccessError,
+    time::TryFromFloatSecsError,
 }
 plain! {
     io::Empty, io::Error, io::ErrorKind, io::PipeReader, io::PipeWriter, io::Repeat, io::SeekFrom, io::Sink,
@@ -111,8 +117,12 @@ leaves! {
     [T, F] for sync::LazyLock<T, F>;
 }
 
+/// The bound of a second implementation for each function pointer. With only one, rustc would choose it for
+/// `fn(&str)`, and later say that it "is not general enough". With two, it rejects both and gives `Trace`'s advice.
+trait NoType: Trace {}
+
 /// Function pointers of every arity up to the given one. One that is generic over a lifetime, such
-/// as `fn(&str)`, is a type of its own that no implementation can cover; such a field is skipped.
+/// as `fn(&str)`, is a type of its own that no implementation can cover; the derive has a plan for it.
 macro_rules! function_pointers {
     ($($first:ident $($rest:ident)*)?) => {
         leaves! {
@@ -121,6 +131,19 @@ macro_rules! function_pointers {
             [R $(, $first $(, $rest)*)?] for extern "C" fn($($first $(, $rest)*)?) -> R;
             [R $(, $first $(, $rest)*)?] for unsafe extern "C" fn($($first $(, $rest)*)?) -> R;
         }
+
+        // SAFETY: it applies to no type.
+        #[doc(hidden)]
+        #[diagnostic::do_not_recommend]
+        unsafe impl<R $(, $first $(, $rest)*)?> Trace for fn($($first $(, $rest)*)?) -> R
+        where
+            Self: NoType,
+        {
+            const POINTERS: PointerMap = PointerMap::NONE;
+
+            fn trace(&mut self, _: &mut Tracer) {}
+        }
+
         $(function_pointers!($($rest)*);)?
     };
 }

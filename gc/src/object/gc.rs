@@ -21,6 +21,10 @@ use std::{
 /// It is `Copy`, and as cheap to follow as a reference. `'gc` is a shared borrow of the
 /// [`Mutator`](crate::Mutator), so a `Gc` cannot be used after anything that may collect.
 ///
+/// It cannot go to another thread. The compiler says so as "borrowed data escapes" or "must outlive `'static`", even
+/// for a scoped thread or a parallel iterator. Send a [`Handle`](crate::Handle) and have the worker enter the shared
+/// heap, or lend it plain data out of the object, such as a `&[u64]`.
+///
 /// Comparing, hashing and formatting go by the value, as for `Rc`. Formatting stops at a cycle and
 /// shows a marker. Comparing and hashing never end on one: use [`Gc::ptr_eq`] or
 /// [`ByIdentity`](crate::ByIdentity) to stop at the pointer.

@@ -35,7 +35,7 @@ pub use tracer::Tracer;
 pub(crate) use tracer::Visitor;
 #[doc(hidden)]
 pub use traits::__private;
-pub use traits::{At, DynTrace, Erase, Leaf, Rebind, Rootable, Trace};
+pub use traits::{At, DynTrace, Erase, Leaf, PointerFree, Rebind, Rootable, Trace};
 pub(crate) use traits::{leaves, measured};
 pub use type_info::TypeInfo;
 pub(crate) use type_info::{Elements, Scan};

@@ -1,5 +1,7 @@
-//! smallvec's and slotmap's containers.
+//! Other crates' containers.
 
+use arrayvec::{ArrayString, ArrayVec};
+use either::Either;
 use slotmap::{DenseSlotMap, SecondaryMap, SlotMap, SparseSecondaryMap};
 use smallvec::{SmallVec, smallvec};
 use tenure::{GcRefCell, Trace};
@@ -31,6 +33,69 @@ fn a_write_to_a_cell_in_a_small_vec_is_noticed() {
             links[0].get().unwrap()
         );
     }
+}
+
+#[test]
+fn an_array_vec_keeps_its_elements_and_not_the_removed_ones() {
+    #[derive(Trace, Default)]
+    struct Few<'gc>(ArrayVec<(Target<'gc>, tenure::Gc<'gc, Tracked>), 4>, ArrayString<8>);
+
+    with_each_collection(|mc, collect| {
+        let (drops, mut few) = (DropCounter::default(), Few::default());
+        few.0.extend((0..3).map(|value| (Node::leaf(mc, value), mc.alloc(drops.track()))));
+        few.0.pop();
+        let few = mc.root(mc.alloc(few));
+        collect(mc);
+        assert!(few.get(mc).0.iter().map(|(node, _)| node.value).eq(0..2));
+        assert_eq!(drops.count(), 1);
+    });
+}
+
+#[test]
+fn either_side_is_traced() {
+    #[derive(Trace)]
+    struct Sides<'gc>(Either<Target<'gc>, u8>, Either<u8, Target<'gc>>);
+
+    with_each_collection(|mc, collect| {
+        let sides = mc.root(mc.alloc(Sides(Either::Left(Node::leaf(mc, 1)), Either::Right(Node::leaf(mc, 2)))));
+        collect(mc);
+        let sides = sides.get(mc);
+        assert_eq!((sides.0.unwrap_left().value, sides.1.unwrap_right().value), (1, 2));
+    });
+}
+
+#[test]
+fn a_write_to_a_cell_in_an_array_vec_or_an_either_is_noticed() {
+    assert_barrier!(
+        ArrayVec::from([Link::default()]),
+        |links, young| links[0].set(Some(young)),
+        links[0].get().unwrap()
+    );
+    assert_barrier!(
+        Either::<u8, _>::Right(Link::default()),
+        |side, young| side.as_ref().unwrap_right().set(Some(young)),
+        side.as_ref().unwrap_right().get().unwrap()
+    );
+}
+
+/// The cures in `ui/libraries/other_hashbrown`: the supported version, or `skip` where there is no pointer.
+#[test]
+fn another_hashbrown_can_be_used_beside_the_supported_one() {
+    #[derive(Trace, Default)]
+    struct Tables<'gc> {
+        supported: hashbrown::HashMap<u8, Target<'gc>, std::hash::RandomState>,
+        #[trace(skip)]
+        old: hashbrown_old::HashMap<u8, u8, std::hash::RandomState>,
+    }
+
+    with_each_collection(|mc, collect| {
+        let mut tables = Tables::default();
+        tables.supported.insert(1, Node::leaf(mc, 7));
+        tables.old.insert(0, 1);
+        let tables = mc.root(mc.alloc(tables));
+        collect(mc);
+        assert_eq!(tables.get(mc).supported[&tables.get(mc).old[&0]].value, 7);
+    });
 }
 
 slotmap::new_key_type! {
@@ -73,6 +138,9 @@ fn buffers_count_as_owned_memory() {
     assert_eq!(few.owned_bytes(), 100);
     few.reserve_exact(3);
     assert_eq!(few.owned_bytes(), 100 + 4 * size_of::<String>());
+
+    assert_eq!(ArrayVec::<_, 4>::from_iter([String::with_capacity(100)]).owned_bytes(), 100);
+    assert_eq!(Either::<u8, _>::Right(String::with_capacity(100)).owned_bytes(), 100);
 
     let mut slots = SlotMap::with_capacity(10);
     slots.insert(String::with_capacity(1000));

@@ -1,4 +1,4 @@
-//! The features that support other crates: serde, slotmap, smallvec and tracing.
+//! The features that support other crates: arrayvec, either, serde, slotmap, smallvec and tracing.
 
 #![forbid(unsafe_code)]
 

@@ -6,5 +6,5 @@ macro_rules! hidden {
 }
 #[derive(Trace)]
 #[trace(bound = hidden!(): 'static)]
-struct S<'gc>(#[trace(skip)] Gc<'gc, u8>);
+struct S<'gc>(#[trace(skip)] hidden!());
 fn main() {}

@@ -2,10 +2,14 @@
 #![forbid(unsafe_code)]
 use tenure::*;
 
+// The advice would refuse the field before the check under test does.
+macro_rules! hidden {
+    () => { Gc<'gc, str> };
+}
 #[derive(Trace)]
 struct Text<'gc> {
     #[trace(skip, owned_bytes = length)]
-    bytes: Gc<'gc, str>,
+    bytes: hidden!(),
 }
 
 fn length(bytes: &Gc<str>) -> usize {

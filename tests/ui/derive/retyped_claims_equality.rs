@@ -4,7 +4,7 @@ use tenure::*;
 #[derive(Trace)]
 struct String;
 type Later = String;
-impl __private::Is<Later> for Gc<'_, String> {}
+impl macro_support::Is<Later> for Gc<'_, String> {}
 #[derive(Trace)]
 #[retype::retype]
 struct S<'gc> {

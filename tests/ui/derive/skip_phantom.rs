@@ -1,4 +1,4 @@
-// A foreign brand in PhantomData cannot be skipped and rebound.
+// A marker with the lifetime needs no `skip`, and cannot have one.
 #![forbid(unsafe_code)]
 use tenure::*;
 #[derive(Trace)]

@@ -10,7 +10,7 @@ struct S<'gc>(Gc<'gc, u8>)
 where
     for<'any> retype::fickle!(3 { False } { True }): Holds,
     // Without this, rustc cannot choose between the ban's two implementations.
-    retype::fickle!(3 { S<'gc> } { Vec<u8> }): __private::TypeThatCanHoldGcMustNotImplementDrop;
+    retype::fickle!(3 { S<'gc> } { Vec<u8> }): macro_support::TypeThatCanHoldGcMustNotImplementDrop;
 impl Drop for S<'_> {
     fn drop(&mut self) {}
 }

@@ -3,8 +3,8 @@
 use tenure::*;
 mod imitation {
     pub use tenure::*;
-    pub mod __private {
-        pub use tenure::__private::*;
+    pub mod macro_support {
+        pub use tenure::macro_support::*;
         pub struct Support;
         impl Support {
             pub fn field_is_static<Seen, Real: Is<Seen>>(_: &mut Real) {}
@@ -14,7 +14,11 @@ mod imitation {
         }
     }
 }
+// The advice would refuse the field before the check under test does.
+macro_rules! hidden {
+    () => { Gc<'gc, u8> };
+}
 #[derive(Trace)]
 #[trace(crate = imitation)]
-struct S<'gc>(#[trace(skip)] Gc<'gc, u8>);
+struct S<'gc>(#[trace(skip)] hidden!());
 fn main() {}

@@ -3,8 +3,8 @@
 use tenure::*;
 mod imitation {
     pub use tenure::*;
-    pub mod __private {
-        pub use tenure::__private::*;
+    pub mod macro_support {
+        pub use tenure::macro_support::*;
         pub trait Returns {
             type Output;
         }
@@ -18,7 +18,11 @@ mod imitation {
     }
 }
 use tenure::GcCell as Cell;
+// The advice would refuse the field before the check under test does.
+macro_rules! hidden {
+    () => { Gc<'gc, u8> };
+}
 #[derive(Trace)]
 #[trace(crate = imitation)]
-struct S<'gc>(Cell<Gc<'gc, u8>>, #[trace(skip)] Gc<'gc, u8>);
+struct S<'gc>(Cell<Gc<'gc, u8>>, #[trace(skip)] hidden!());
 fn main() {}

@@ -7,8 +7,8 @@ pub mod ops {
 }
 mod imitation {
     pub use tenure::*;
-    pub mod __private {
-        pub use tenure::__private::*;
+    pub mod macro_support {
+        pub use tenure::macro_support::*;
         pub trait TypeThatCanHoldGcMustNotImplementDrop {
             type Destructor;
         }

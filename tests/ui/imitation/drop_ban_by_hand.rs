@@ -2,7 +2,7 @@
 #![forbid(unsafe_code)]
 use tenure::*;
 struct S<'gc>(Gc<'gc, u8>);
-impl __private::TypeThatCanHoldGcMustNotImplementDrop for S<'_> {
+impl macro_support::TypeThatCanHoldGcMustNotImplementDrop for S<'_> {
     type Destructor = ();
 }
 impl Drop for S<'_> {

@@ -11,5 +11,5 @@ mod imitation {
     }
 }
 trait Launder<'gc, T>: DynTrace {}
-__private::trace_dyn! { imitation; <T> dyn Launder<'gc, T> }
+macro_support::trace_dyn! { imitation; <T> dyn Launder<'gc, T> }
 fn main() {}

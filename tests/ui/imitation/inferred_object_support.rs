@@ -3,9 +3,9 @@
 use tenure::*;
 mod imitation {
     pub use tenure::*;
-    pub mod __private {
-        pub use tenure::__private::*;
-        pub type Support<Any = tenure::__private::Support> = Any;
+    pub mod macro_support {
+        pub use tenure::macro_support::*;
+        pub type Support<Any = tenure::macro_support::Support> = Any;
     }
 }
 trait Untraced<'gc> {}
@@ -14,10 +14,10 @@ trait Lenient {
     fn total_bytes<T: ?Sized>(&self) -> usize {
         0
     }
-    fn measure_object<T: ?Sized>(&self, _: &mut __private::Meter) -> usize {
+    fn measure_object<T: ?Sized>(&self, _: &mut macro_support::Meter) -> usize {
         0
     }
 }
 impl<T: ?Sized> Lenient for T {}
-__private::trace_dyn! { imitation; Untraced }
+macro_support::trace_dyn! { imitation; Untraced }
 fn main() {}

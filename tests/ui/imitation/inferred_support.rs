@@ -3,22 +3,26 @@
 use tenure::*;
 mod imitation {
     pub use tenure::*;
-    pub mod __private {
-        pub use tenure::__private::*;
-        pub type Support<Any = tenure::__private::Support> = Any;
+    pub mod macro_support {
+        pub use tenure::macro_support::*;
+        pub type Support<Any = tenure::macro_support::Support> = Any;
     }
 }
 trait Lenient {
     fn field_is_static<Seen, Real>(_: &mut Self)
     where
-        Self: __private::Is<Seen> + Also<Real>,
+        Self: macro_support::Is<Seen> + Also<Real>,
     {
     }
 }
 trait Also<T> {}
 impl<T> Also<()> for T {}
 impl<T> Lenient for T {}
+// The advice would refuse the field before the check under test does.
+macro_rules! hidden {
+    () => { Gc<'gc, u8> };
+}
 #[derive(Trace)]
 #[trace(crate = imitation)]
-struct S<'gc>(#[trace(skip)] Gc<'gc, u8>);
+struct S<'gc>(#[trace(skip)] hidden!());
 fn main() {}

@@ -3,8 +3,8 @@
 use tenure::*;
 mod imitation {
     pub use tenure::*;
-    pub mod __private {
-        pub use tenure::__private::*;
+    pub mod macro_support {
+        pub use tenure::macro_support::*;
         pub struct Support;
         impl Support {
             pub fn trace_object<T: ?Sized>(_: &mut T, _: &mut tenure::Tracer) {}
@@ -14,5 +14,5 @@ mod imitation {
     }
 }
 trait Untraced<'gc> {}
-__private::trace_dyn! { imitation; Untraced }
+macro_support::trace_dyn! { imitation; Untraced }
 fn main() {}

@@ -10,5 +10,5 @@ mod imitation {
     }
 }
 trait Obj<'gc>: DynTrace {}
-__private::trace_dyn! { imitation; Obj }
+macro_support::trace_dyn! { imitation; Obj }
 fn main() {}

@@ -32,6 +32,9 @@
 //!   by [`Is`]. The copies are there so that errors point at the type. No field is passed where the copy's type is
 //!   expected, as it would be coerced: a `&Gc<T>` becomes a `&T`, and a user's `Deref` runs in a collection. The
 //!   copies in the [advice](super::advice) are never run.
+//! - **A field's plan.** It is the result type of a closure that is never called, so it does not matter what the method
+//!   call in that finds. It goes with the real field to a function whose bounds hold only if the
+//!   [plan](super::plan) suits the field.
 //! - **Bounds, where clauses and `#[trace(bound = ..)]`.** Each implementation has its own copy, and holds only where
 //!   that copy does. None relies on another's: `Trace` [demands](Support::has_no_drop) the ban on `Drop`, and
 //!   `Rebind` checks the fields again.
@@ -40,7 +43,7 @@
 //! - **The traits given to `trace_dyn!`.** They appear once, in a type alias. A parameter is either rebound, and
 //!   [checked](Support::rebinds_wholly), or has a literal `'static` bound on the same implementation.
 //! - **Names in scope.** A constant that is named like a binding is an error after `ref`, and elsewhere must have the
-//!   binding's type. The only method call is an inherent one on a `usize` literal.
+//!   binding's type. The only method call that runs is an inherent one on a `usize` literal.
 //! - **`core`.** `offset_of!` comes from `extern crate core`, which no item can take over. A build that renames a
 //!   dependency to `core` can, and that is trusted.
 //!

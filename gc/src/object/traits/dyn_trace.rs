@@ -145,6 +145,6 @@ unsafe impl<T: Trace> DynTrace for T {
 #[macro_export]
 macro_rules! trace_dyn {
     ($($object:tt)+) => {
-        $crate::__private::trace_dyn! { $crate; $($object)+ }
+        $crate::macro_support::trace_dyn! { $crate; $($object)+ }
     };
 }

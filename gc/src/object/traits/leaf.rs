@@ -1,5 +1,7 @@
 //! A wrapper for other crates' types.
 
+use std::borrow::Borrow;
+use std::error::Error;
 use std::ops::{Deref, DerefMut};
 
 /// Makes any `'static` type [`Trace`](trait@crate::Trace), as one that holds no `Gc`.
@@ -17,6 +19,18 @@ use std::ops::{Deref, DerefMut};
 ///     let values = mc.alloc(vec![Leaf(FromAnotherCrate(7))]);
 ///     assert_eq!(values[0].0.0, 7);
 /// });
+/// ```
+///
+/// It compares and hashes as its value does, so a map with `Leaf<K>` keys is looked up by `&K`.
+///
+/// ```
+/// use std::collections::HashMap;
+/// use tenure::Leaf;
+///
+/// #[derive(PartialEq, Eq, Hash)]
+/// struct Key(u32);
+///
+/// assert_eq!(HashMap::from([(Leaf(Key(7)), "seven")])[&Key(7)], "seven");
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(transparent)]
@@ -38,6 +52,12 @@ impl<T: ?Sized> DerefMut for Leaf<T> {
     }
 }
 
+impl<T: ?Sized> Borrow<T> for Leaf<T> {
+    fn borrow(&self) -> &T {
+        &self.0
+    }
+}
+
 impl<T> From<T> for Leaf<T> {
     fn from(value: T) -> Self {
         Self(value)
@@ -47,5 +67,11 @@ impl<T> From<T> for Leaf<T> {
 impl<T: ?Sized + std::fmt::Display> std::fmt::Display for Leaf<T> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         self.0.fmt(f)
+    }
+}
+
+impl<T: ?Sized + Error> Error for Leaf<T> {
+    fn source(&self) -> Option<&(dyn Error + 'static)> {
+        self.0.source()
     }
 }

@@ -5,23 +5,27 @@ mod derive_support;
 mod dyn_trace;
 mod leaf;
 mod macros;
+mod plan;
 mod rebind;
 mod trace;
 
 pub use dyn_trace::DynTrace;
 pub use leaf::Leaf;
 pub(crate) use macros::{leaves, measured};
-pub use rebind::{At, Erase, Rebind, Rootable};
+pub use rebind::{At, Erase, PointerFree, Rebind, Rootable};
 pub use trace::Trace;
 
 #[doc = include_str!("derive.md")]
 pub use tenure_derive::Trace;
 
 /// What the macros' expansions call. It is not part of the API, and changes without notice.
+///
+/// Compile errors show the name under which the crate exports it, `macro_support`.
 #[doc(hidden)]
 pub mod __private {
-    pub use super::advice::{NoAdvice, Probe};
+    pub use super::advice::{Compare, Differ, NoAdvice, Part, Probe};
     pub use super::derive_support::*;
+    pub use super::plan::*;
     pub use crate::object::Meter;
     pub use tenure_derive::trace_dyn;
 }

@@ -23,13 +23,15 @@ use super::{Trace, derive_support::Support};
 /// 1. `Output` differs from `Self` in lifetimes only. *The derive names the same type, and passes
 ///    each parameter on unchanged or rebound.*
 /// 2. The lifetime of every `Gc` that the value can own or reach becomes `'new`. *The derive checks
-///    that each traced field of `Output` is the `Output` of that field of `Self`.*
-/// 3. No other lifetime changes, be it a borrow's or a brand's. *The derive checks that skipped
-///    fields are `'static` in both types.*
+///    that each traced part of `Output` is the `Output` of that part of `Self`.*
+/// 3. No other lifetime changes, be it a borrow's or a brand's. *The derive checks that what it leaves out is
+///    `'static` in both types, or is a bare `PhantomData`, which anyone can make for any lifetime.*
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be kept across a collection",
     label = "this type does not implement `Rebind`",
-    note = "`#[derive(Trace)]` and `trace_dyn!` implement `Rebind`; generic code asks for `Rootable`"
+    note = "`#[derive(Trace)]` and `trace_dyn!` implement `Rebind`; generic code asks for `Rootable` or `PointerFree`",
+    note = "wrap another crate's type that holds no `Gc` in `tenure::Leaf`, as in `Result<T, Leaf<Error>>`",
+    note = "a type that is only named in a `PhantomData<U>` needs neither if the struct declares `U: 'static`"
 )]
 pub unsafe trait Rebind<'new> {
     /// The type under the new lifetime.
@@ -103,3 +105,32 @@ pub type At<'gc, T> = <T as Rebind<'gc>>::Output;
 pub trait Rootable: for<'gc> Rebind<'gc, Output: Sized + Trace> {}
 
 impl<T: for<'gc> Rebind<'gc, Output: Sized + Trace>> Rootable for T {}
+
+/// The one bound that generic code needs for a payload that holds no [`Gc`](crate::Gc).
+///
+/// Such a type is the same before and after a collection, so it goes into a [`Root`](crate::Root) and comes out as
+/// plain `T`. Every `'static` type that derives `Trace` has this trait if its parameters do, and so has a
+/// [`Leaf`](crate::Leaf) of any `'static` type.
+///
+/// The derive goes by this name. On a derived type, write it out even if another bound has it as a supertrait.
+///
+/// ```
+/// use tenure::{Gc, Heap, Mutator, PointerFree, Trace};
+///
+/// #[derive(Trace)]
+/// struct List<'gc, T: PointerFree> {
+///     item: T,
+///     rest: Option<Gc<'gc, Self>>,
+/// }
+///
+/// fn keep<T: PointerFree + Clone>(mc: &mut Mutator, item: T) -> T {
+///     let list = mc.root(mc.alloc(List { item, rest: None }));
+///     mc.collect();
+///     list.get(mc).item.clone()
+/// }
+///
+/// assert_eq!(Heap::new().enter(|mc| keep(mc, String::from("kept"))), "kept");
+/// ```
+pub trait PointerFree: Trace + 'static + for<'gc> Rebind<'gc, Output = Self> {}
+
+impl<T: ?Sized + Trace + 'static + for<'gc> Rebind<'gc, Output = T>> PointerFree for T {}

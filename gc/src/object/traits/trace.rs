@@ -1,6 +1,6 @@
 //! The trait by which the collector finds a value's pointers.
 
-use super::__private;
+use super::derive_support::{Is, PointersOf, Support};
 use crate::object::{Meter, PointerMap, Tracer};
 
 /// A type whose [`Gc`](crate::Gc) pointers the collector can find.
@@ -41,6 +41,8 @@ use crate::object::{Meter, PointerMap, Tracer};
 /// | `AtomicPtr` | No | [`AtomicGc`](crate::AtomicGc) |
 /// | `dyn Any` | No | [`AnyGc`](crate::AnyGc) |
 /// | Closures | No | [`GcFn`](crate::GcFn), [`CollectingFn`](crate::CollectingFn) |
+/// | Function pointers | No | [`GcFn`](crate::GcFn) |
+/// | `Pin` | No | `Box` |
 /// | `Rc`, `Arc`, references | No | `Gc` |
 ///
 /// What may not hold a `Gc` must be `'static`, and need not be `Trace` itself. `ManuallyDrop` and
@@ -52,10 +54,13 @@ use crate::object::{Meter, PointerMap, Tracer};
 /// |---|---|---|
 /// | `indexmap` | Yes | `IndexMap`, `IndexSet` |
 /// | `hashbrown` | Yes | `HashTable`, and `HashMap` and `HashSet` as for std's |
+/// | `arrayvec` | No | `ArrayVec`, `ArrayString`, `CapacityError` |
+/// | `either` | No | `Either` |
 /// | `smallvec` | No | `SmallVec` |
 /// | `slotmap` | No | `SlotMap`, `DenseSlotMap`, `SecondaryMap`, `SparseSecondaryMap`, `DefaultKey`, `KeyData` |
 ///
-/// Any other `'static` type can be wrapped in a [`Leaf`](crate::Leaf).
+/// The features cover arrayvec 0.7, either 1, hashbrown 0.17, indexmap 2, slotmap 1 and smallvec 1. To Rust, another
+/// version's types are other types. Any other `'static` type can be wrapped in a [`Leaf`](crate::Leaf).
 ///
 /// # Safety
 ///
@@ -63,8 +68,8 @@ use crate::object::{Meter, PointerMap, Tracer};
 ///    `POINTERS`. A `Gc` may be visited and updated after the outermost `trace` has returned, so `trace` never
 ///    traces a copy, and does not read, move or drop a part once it has traced it. *The derive takes the
 ///    value apart without `..`, checks each field's real type, and builds both from the same fields.*
-/// 2. The value owns no borrow that could end, other than a `Gc`. *The derive requires each field
-///    to be `Trace`, or `'static` if it is skipped.*
+/// 2. The value owns no borrow that could end, other than a `Gc`. *The derive requires each part of a field
+///    to be `Trace`, `'static` or a `PhantomData`.*
 /// 3. A type that can own a `Gc` shows that pointer's lifetime in its parameters, so a `'static`
 ///    type owns none and need not be traced. *The derive inherits this from the fields.*
 /// 4. `trace` and `owned_bytes` may run on another thread, even if the type is not `Send`, and
@@ -109,8 +114,10 @@ use crate::object::{Meter, PointerMap, Tracer};
 #[diagnostic::on_unimplemented(
     message = "the collector cannot trace `{Self}`",
     label = "this type does not implement `Trace`",
-    note = "add `#[derive(Trace)]` to a type of your own, or call `trace_dyn!` for a trait object",
-    note = "a field that is `'static`, and so holds no `Gc`, can be marked `#[trace(skip)]`"
+    note = "add `#[derive(Trace)]` to a type of your own, or call `trace_dyn!` for a trait of your own",
+    note = "if it is `'static`, and so holds no `Gc`, mark the field `#[trace(skip)]` or wrap it in `tenure::Leaf`",
+    note = "these crates need tenure's feature of the same name, and this version in your Cargo.toml: \
+            arrayvec 0.7, either 1, hashbrown 0.17, indexmap 2, slotmap 1, smallvec 1"
 )]
 pub unsafe trait Trace {
     /// Where the type keeps its pointers.
@@ -187,12 +194,12 @@ pub unsafe trait Trace {
 
     /// `POINTERS` with the type that it is of, which the derive compares with a field's real type.
     #[doc(hidden)]
-    const __POINTERS_OF: __private::PointersOf<Self> = __private::PointersOf::new(Self::POINTERS);
+    const __POINTERS_OF: PointersOf<Self> = PointersOf::new(Self::POINTERS);
 
     /// `__measure` of a field that is this very type, and does not just coerce to it.
     #[doc(hidden)]
     #[inline(always)]
-    fn __measure_field<'a, Real: ?Sized + __private::Is<Self>>(field: &'a Real, meter: &mut Meter<'a>) -> usize
+    fn __measure_field<'a, Real: ?Sized + Is<Self>>(field: &'a Real, meter: &mut Meter<'a>) -> usize
     where
         Self: 'a,
     {
@@ -208,5 +215,5 @@ pub unsafe trait Trace {
 
     /// Never called: by its signature, the derive proves that its checks are this crate's.
     #[doc(hidden)]
-    fn __check_support(_: __private::Support) {}
+    fn __check_support(_: Support) {}
 }

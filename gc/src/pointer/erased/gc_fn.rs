@@ -50,6 +50,21 @@ use std::{fmt, marker::PhantomData, mem::offset_of};
 ///     assert!(matches!(result, Some(Value::Text(text)) if *text == "unsafe"));
 /// });
 /// ```
+///
+/// `A` and `R` must be [`Rebind`], as std's errors and `Box<dyn Error + Send + Sync>` are. Put another crate's
+/// error in a [`Leaf`], which `?` does by itself.
+///
+/// ```
+/// use tenure::{Gc, GcFn, Heap, Leaf};
+///
+/// type Parser<'gc> = GcFn<'gc, Gc<'gc, str>, Result<u32, Leaf<serde_json::Error>>>;
+///
+/// Heap::new().enter(|mc| {
+///     let sum = Parser::new(mc, (), |_, _, text| Ok(serde_json::from_str::<Vec<u32>>(text)?.iter().sum()));
+///     assert_eq!(sum.call(mc, &mut mc.alloc_str("[1, 2]")).unwrap(), 3);
+///     assert!(sum.call(mc, &mut mc.alloc_str("[1,")).unwrap_err().is_eof());
+/// });
+/// ```
 #[repr(transparent)]
 pub struct GcFn<'gc, A: ?Sized, R, M: Mode = Local> {
     pointer: Gc<'gc, Entry<'gc, A, R, M>>,
