@@ -78,7 +78,7 @@ pub use config::{Compaction, ConfigError};
 pub use container::{GcVec, Sequence, Thin, WithTail};
 pub use heap::{Admits, EnterError, ExternalMemory, Heap, HeapBuilder, Local, Mode, Mutator, Sendable, Shared};
 #[doc(hidden)]
-pub use object::__private as macro_support;
+pub use object::macro_support;
 pub use object::{At, DynTrace, Erase, Gc, Leaf, PointerFree, PointerMap, Rebind, Rootable, Trace, Tracer, TypeInfo};
 pub use pointer::{AnyGc, ByIdentity, CollectingFn, GcFn, Handle, Pinned, Root};
 pub use sizing::{CollectionCause, CollectionKind, OutOfMemory};

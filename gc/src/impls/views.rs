@@ -2,8 +2,9 @@
 
 use super::{owned_bytes, trace_each, trace_element};
 use crate::object::{
-    __private::{Each, Marker, Opaque, View, Whole},
-    PointerMap, Trace, Tracer, measured,
+    PointerMap, Trace, Tracer,
+    macro_support::{Each, Marker, Opaque, View, Whole},
+    measured,
 };
 use std::{collections::VecDeque, marker::PhantomData, mem::offset_of, ptr};
 

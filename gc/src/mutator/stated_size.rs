@@ -14,8 +14,8 @@
 use super::Context;
 use crate::{
     object::{
-        __private::{Is, Support},
         Meter,
+        macro_support::{Is, Support},
     },
     platform::abort::abort,
 };

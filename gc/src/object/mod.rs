@@ -34,7 +34,7 @@ pub(crate) use slot::Slot;
 pub use tracer::Tracer;
 pub(crate) use tracer::Visitor;
 #[doc(hidden)]
-pub use traits::__private;
+pub use traits::macro_support;
 pub use traits::{At, DynTrace, Erase, Leaf, PointerFree, Rebind, Rootable, Trace};
 pub(crate) use traits::{leaves, measured};
 pub use type_info::TypeInfo;

@@ -22,7 +22,7 @@ pub use tenure_derive::Trace;
 ///
 /// Compile errors show the name under which the crate exports it, `macro_support`.
 #[doc(hidden)]
-pub mod __private {
+pub mod macro_support {
     pub use super::advice::{Compare, Differ, NoAdvice, Part, Probe};
     pub use super::derive_support::*;
     pub use super::plan::*;
