@@ -25,6 +25,8 @@ const CASES: &[Case] = &[
     ("Make and drop a root", root),
     ("Poll a safepoint", poll),
     ("`enter` and leave", enter),
+    ("The same inside that heap", |heap| heap.enter(|_| enter(heap))),
+    ("The same inside another heap", |heap| Heap::new().enter(|_| enter(heap))),
 ];
 
 fn run() -> Result<()> {

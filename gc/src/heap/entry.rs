@@ -17,23 +17,39 @@ use crate::{
 use std::{error::Error, fmt, marker::PhantomData, slice, sync::Arc};
 
 impl Stay {
+    /// Begins the usual stay, of a thread that is in no heap, in a heap that is not tainted.
+    ///
     /// # Safety
     /// `is_shared` is what the heap was made with, and the heap is borrowed until the stay [ends](Self::end).
     #[inline(always)]
-    pub(super) unsafe fn begin(core: &Core, is_shared: bool) -> Result<Self, EnterError> {
+    pub(super) unsafe fn begin_plain(core: &Core, is_shared: bool) -> Option<Self> {
         core.home.require("enter a heap");
         let is_ready = |context: &Arc<Context>| context.nesting.is_vacant() && context.nesting.taint().is_none();
-        // SAFETY: a thread in no heap needs no taint, and can have a vacant context.
+        // SAFETY: a heap that is not shared has its one context. A thread in no heap needs no taint.
         unsafe {
-            if !Context::is_any_attached() && (is_shared || core.only_context.as_ref().is_some_and(is_ready)) {
-                return Ok(Self::begin_first(core, is_shared));
-            }
-            Self::begin_nested(core, is_shared)
+            let is_plain =
+                !Context::is_any_attached() && (is_shared || is_ready(core.only_context.as_ref().unwrap_unchecked()));
+            if is_plain { Some(Self::begin_first(core, is_shared)) } else { None }
         }
     }
 
+    /// Begins any other.
+    ///
     /// # Safety
-    /// As for [`Stay::begin`]. The thread's [`Way`] in is a first stay. If the heap has only one context, that is vacant,
+    /// As for [`Stay::begin_plain`].
+    pub(super) unsafe fn begin_nested(core: &Core, is_shared: bool) -> Result<Self, EnterError> {
+        // SAFETY: `prepare` sees to the taint, and the heap is borrowed. The context of a second stay is the current one,
+        // and such a stay never uses its ticket for the handshake.
+        Ok(unsafe {
+            match Self::prepare(core)? {
+                Way::First => Self::begin_first(core, is_shared),
+                Way::Second => Self::new(core, Attachment::second(), Ticket::default()),
+            }
+        })
+    }
+
+    /// # Safety
+    /// As for [`Stay::begin_plain`]. The thread's [`Way`] in is a first stay. If the heap has only one context, that is vacant,
     /// and has the right taint before the program can store a pointer.
     #[inline(always)]
     unsafe fn begin_first(core: &Core, is_shared: bool) -> Self {
@@ -48,44 +64,29 @@ impl Stay {
         }
     }
 
-    /// For a thread that is inside a heap, or a heap that was last entered by one.
-    ///
-    /// # Safety
-    /// As for [`Stay::begin`].
-    #[inline(never)]
-    unsafe fn begin_nested(core: &Core, is_shared: bool) -> Result<Self, EnterError> {
-        let way = Way::to(core.heap, is_shared).map_err(|obstacle| EnterError(Reason::Obstacle(obstacle)))?;
-        if let Way::Second = way {
-            // SAFETY: the heap's context is the current one, and the heap is borrowed.
-            let attachment = unsafe { Attachment::second() };
-            if !is_shared && attachment.nesting().taint().is_none() {
-                // SAFETY: it is not tainted. The first stay may be the one below that only stops pretenuring.
-                Stamp::around(core.heap).inspect(|&taint| unsafe { attachment.nesting().set_taint(Some(taint)) });
-            }
-            // SAFETY: the attachment is this heap's. A second stay never uses its ticket for the handshake.
-            return Ok(unsafe { Self::new(core, attachment, Ticket::default()) });
+    /// Finds this thread's way into the heap, and sets the taint for that.
+    fn prepare(core: &Core) -> Result<Way, EnterError> {
+        let way = Way::to(core.heap, core.only_context.is_none())
+            .map_err(|obstacle| EnterError(Reason::Obstacle(obstacle)))?;
+        let Some(context) = &core.only_context else { return Ok(way) };
+        let taint = Stamp::around(core.heap);
+        if way == Way::First && !context.nesting.is_vacant() {
+            return Err(EnterError(Reason::Taken));
         }
-        if let Some(context) = &core.only_context {
-            if !context.nesting.is_vacant() {
-                return Err(EnterError(Reason::Taken));
-            }
-            let taint = Stamp::around(core.heap);
-            if context.nesting.taint() != taint {
-                // SAFETY: the context is vacant.
-                unsafe { clear_taint(core, context) }.map_err(|Stray| EnterError(Reason::Stray))?;
-                if taint.is_some() && core.collector.lock().sizer().is_pretenuring() {
-                    // SAFETY: the program stores nothing but in a second stay, which sets the taint.
-                    let mut stay = Leave::<Local>(unsafe { Self::begin_first(core, false) }, PhantomData);
-                    stay.0.collect(Some(PauseKind::Minor.because(CollectionCause::Nesting)));
-                }
-                if context.nesting.taint().is_none() {
-                    // SAFETY: it is not tainted.
-                    unsafe { context.nesting.set_taint(taint) };
-                }
+        if way == Way::First && context.nesting.taint() != taint {
+            // SAFETY: the context is vacant.
+            unsafe { clear_taint(core, context) }.map_err(|Stray| EnterError(Reason::Stray))?;
+            if taint.is_some() && core.collector.lock().sizer().is_pretenuring() {
+                // SAFETY: the program stores nothing in this stay but through a second one, which sets the taint.
+                let mut stay = Leave::<Local>(unsafe { Self::begin_first(core, false) }, PhantomData);
+                stay.0.collect(Some(PauseKind::Minor.because(CollectionCause::Nesting)));
             }
         }
-        // SAFETY: all that was checked above.
-        Ok(unsafe { Self::begin_first(core, is_shared) })
+        if context.nesting.taint().is_none() && taint.is_some() {
+            // SAFETY: it is not tainted.
+            unsafe { context.nesting.set_taint(taint) };
+        }
+        Ok(way)
     }
 }
 

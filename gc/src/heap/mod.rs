@@ -175,6 +175,7 @@ impl<M: Mode> Heap<M> {
     /// assert_eq!(heap.enter(|mc| text.get(mc).to_uppercase()), "KEPT");
     /// ```
     #[track_caller]
+    #[inline]
     pub fn enter<R>(&self, body: impl FnOnce(&mut Mutator<M>) -> R) -> R {
         match self.try_enter(body) {
             Ok(result) => result,
@@ -201,13 +202,9 @@ impl<M: Mode> Heap<M> {
     ///     assert!(mc.outside(|| shared.try_enter(|_| ())).is_ok());
     /// });
     /// ```
+    #[inline]
     pub fn try_enter<R>(&self, body: impl FnOnce(&mut Mutator<M>) -> R) -> Result<R, EnterError> {
-        Mutator::lend(self, |mc| {
-            if mc.wants_safepoint() {
-                mc.stay.collect_on_entry();
-            }
-            body(mc)
-        })
+        Mutator::lend(self, body)
     }
 
     /// The heap's counters, as [`Mutator::stats`] gives them. It does not enter the heap, so it never collects.

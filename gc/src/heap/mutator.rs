@@ -54,12 +54,31 @@ pub struct Mutator<M: Mode = Local> {
 }
 
 impl<M: Mode> Mutator<M> {
+    #[inline(always)]
     pub(super) fn lend<R>(heap: &Heap<M>, body: impl FnOnce(&mut Self) -> R) -> Result<R, EnterError> {
-        // SAFETY: the heap was made with this mode, and is borrowed until `Leave` is dropped.
-        let mut stay = Leave::<M>(unsafe { Stay::begin(&heap.core, M::IS_SHARED) }?, PhantomData);
+        // SAFETY: the heap was made with this mode, and is borrowed until the stay has ended.
+        match unsafe { Stay::begin_plain(&heap.core, M::IS_SHARED) } {
+            Some(stay) => Ok(Self::run(Leave(stay, PhantomData), body)),
+            None => Self::lend_nested(heap, body),
+        }
+    }
+
+    /// It is apart so that the plain entry stays short.
+    #[inline(never)]
+    fn lend_nested<R>(heap: &Heap<M>, body: impl FnOnce(&mut Self) -> R) -> Result<R, EnterError> {
+        // SAFETY: as in `lend`.
+        Ok(Self::run(Leave(unsafe { Stay::begin_nested(&heap.core, M::IS_SHARED) }?, PhantomData), body))
+    }
+
+    #[inline(always)]
+    fn run<R>(mut stay: Leave<M>, body: impl FnOnce(&mut Self) -> R) -> R {
         let this = ptr::slice_from_raw_parts_mut((&raw mut stay.0).cast::<()>(), 0) as *mut Self;
         // SAFETY: a mutator is a stay followed by nothing.
-        Ok(body(unsafe { &mut *this }))
+        let this = unsafe { &mut *this };
+        if this.wants_safepoint() {
+            this.stay.collect_on_entry();
+        }
+        body(this)
     }
 
     /// # Panics

@@ -215,6 +215,7 @@ impl Attachment {
     }
 }
 
+#[inline]
 fn one_more(stays: u32) -> u32 {
     stays.checked_add(1).expect("that many stays would not fit on any stacks")
 }

@@ -70,7 +70,7 @@ pub(super) enum State {
 }
 
 /// How this thread can get into a heap.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Way {
     First,
     Second,
