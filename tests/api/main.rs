@@ -5,6 +5,7 @@
 mod cells;
 mod containers;
 mod entering;
+mod handles;
 mod options;
 mod pointers;
 mod roots;

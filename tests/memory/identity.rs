@@ -52,7 +52,7 @@ fn only_hashed_objects_that_moved_are_bigger() {
         let words = mc.root([0usize; 100].map(|word| mc.alloc(word)));
         Gc::identity_hash(words.get(mc)[0]);
         mc.collect();
-        assert_eq!(mc.stats().live_bytes, (100 * 2 + 1) * size_of::<usize>());
+        assert_eq!(mc.stats().live_bytes, 100 * 2 * size_of::<usize>() + size_of::<u64>());
     });
 }
 

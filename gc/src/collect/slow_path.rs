@@ -7,7 +7,7 @@ use crate::{
     object::{Object, Shape},
     platform::Address,
     sizing::{Growth, OutOfMemory},
-    space::{Bump, HoleFiller, LargeSpace},
+    space::{Bump, HoleFiller, LargeSpace, identity::Id},
 };
 use std::sync::{
     Arc,
@@ -125,6 +125,11 @@ impl Collector {
         self.external_bytes.fetch_add(bytes, Relaxed);
         self.sizer.charge(bytes);
         (Arc::clone(&self.external_bytes), bytes)
+    }
+
+    /// The id of an object of this heap that has none [from its seed](Id::from_seed).
+    pub(crate) fn id_of(&mut self, object: Object) -> Result<Id, OutOfMemory> {
+        self.parts.tracked.serials.id_of(object).map_err(|_| self.fail(size_of::<Id>(), 0))
     }
 
     /// Keeps `object` alive and in place until the token is dropped.

@@ -66,7 +66,7 @@ impl<T: ?Sized> ToggleRoot<T> {
         // Another thread may already have run the callbacks for the next collection.
         // SAFETY: this thread is running in the heap.
         unsafe { handle.0.get_unchecked() }.cell.set_strong(true);
-        let entry = handle.0.downgrade();
+        let entry = handle.0.watch();
         let ask = move || {
             let Some(entry) = entry() else { return false };
             // SAFETY: the heap runs this on a thread inside it, where nothing can collect meanwhile.

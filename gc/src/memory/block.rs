@@ -57,6 +57,10 @@ impl BlockKind {
     }
 }
 
+const HAS_SERIAL: u64 = 1;
+const HAS_REUSED_HOLES: u64 = 2;
+const SERIAL_SHIFT: u32 = 2;
+
 /// What is known about a block, besides its kind.
 // Copies of the crate that other compilers built use the same tables.
 #[repr(C)]
@@ -72,8 +76,8 @@ pub(super) struct Descriptor {
     pub(super) mapping: [AtomicUsize; 2],
     /// The large object that the block is a part of, or zero.
     large_object: AtomicUsize,
-    /// How often the block has been handed out.
-    uses: AtomicUsize,
+    /// Zero until an object is hashed in this use of the block. Then its [serial](Block::serial), above two flags.
+    identity: AtomicU64,
     objects_at_sweep: AtomicU16,
     /// The size of its [tail](super::tails), and of the part of that which the system has back.
     tail_bytes: AtomicU16,
@@ -152,13 +156,35 @@ impl Block {
     pub(super) fn begin_use(self, kind: BlockKind) {
         sanitizer::poison(self.0.as_ptr(), BLOCK_BYTES);
         self.set_kind(kind);
-        self.descriptor().uses.store(self.salt().wrapping_add(1), Relaxed);
+        self.descriptor().identity.store(0, Relaxed);
     }
 
-    /// A number that differs from one use of the block to the next.
+    /// A number that no other use of any block has. It is drawn when it is first asked for.
     #[inline]
-    pub(crate) fn salt(self) -> usize {
-        self.descriptor().uses.load(Relaxed)
+    pub(crate) fn serial(self) -> u64 {
+        #[cold]
+        fn draw(identity: &AtomicU64) -> u64 {
+            let drawn = registry::unique_id() << SERIAL_SHIFT | HAS_SERIAL;
+            identity.compare_exchange(0, drawn, Relaxed, Relaxed).err().unwrap_or(drawn)
+        }
+        let identity = &self.descriptor().identity;
+        let word = identity.load(Relaxed);
+        (if word == 0 { draw(identity) } else { word }) >> SERIAL_SHIFT
+    }
+
+    /// Comes before an object is put in one of its holes. That matters only if one was hashed there before.
+    #[inline]
+    pub(crate) fn note_holes_reused(self) {
+        let identity = &self.descriptor().identity;
+        if identity.load(Relaxed) & (HAS_SERIAL | HAS_REUSED_HOLES) == HAS_SERIAL {
+            identity.fetch_or(HAS_REUSED_HOLES, Relaxed);
+        }
+    }
+
+    /// Whether an object may lie where a hashed one did, in this use of the block.
+    #[inline]
+    pub(crate) fn has_reused_holes(self) -> bool {
+        self.descriptor().identity.load(Relaxed) & HAS_REUSED_HOLES != 0
     }
 
     /// If it is in the collection set, the batch that it will be emptied with.

@@ -29,6 +29,8 @@ impl Flags {
     pub(crate) const HASH_STORED: Self = Self(1 << 4);
     /// An ephemeron waits for the running collection to reach the object.
     pub(crate) const AWAITED: Self = Self(1 << 5);
+    /// Another object may have had the same [seed](crate::space::identity#ids). It is set with `HASHED` or never.
+    pub(crate) const SEED_SHARED: Self = Self(1 << 6);
 
     /// The bits, for flags that can come and go without changing the object's size.
     #[inline(always)]
@@ -46,6 +48,9 @@ impl BitOr for Flags {
         Self(self.0 | other.0)
     }
 }
+
+/// How much bigger [`Flags::HASH_STORED`] makes an object.
+pub(crate) const SEED_BYTES: usize = size_of::<u64>();
 
 const FORWARDED: usize = 1;
 const LOW_BITS: usize = align_of::<TypeInfo>() - 1;

@@ -24,7 +24,7 @@ mod weak_table;
 
 pub(crate) use backlog::Erased;
 pub use gc::Gc;
-pub(crate) use header::{Flags, Header, State};
+pub(crate) use header::{Flags, Header, SEED_BYTES, State};
 pub use meter::Meter;
 pub(crate) use meter::Shallow;
 pub use pointer_map::PointerMap;

@@ -1,7 +1,7 @@
 //! An untyped reference to an object.
 
 use super::{
-    Flags, Header, Shape, State, Tracer, TypeInfo,
+    Flags, Header, SEED_BYTES, Shape, State, Tracer, TypeInfo,
     header::{BUSY, forwarding},
 };
 use crate::{
@@ -117,6 +117,14 @@ impl Object {
         self.header_word().fetch_or(flags.changeable_bits(), Relaxed);
     }
 
+    /// Like `add_flags`, but does nothing if the object has any of them.
+    #[inline]
+    pub(crate) fn add_flags_once(self, flags: Flags) {
+        self.header();
+        let bits = flags.changeable_bits();
+        _ = self.header_word().fetch_update(Relaxed, Relaxed, |word| (word & bits == 0).then_some(word | bits));
+    }
+
     /// For a collection, while no other worker is running.
     #[inline]
     pub(crate) fn remove_flags(self, flags: Flags) {
@@ -198,7 +206,7 @@ impl Object {
     pub(crate) fn shape(self, header: Header) -> Shape {
         let mut shape = header.info().shape(self.capacity(header.info()));
         if header.has(Flags::HASH_STORED) {
-            shape.payload += WORD;
+            shape.payload += SEED_BYTES;
         }
         shape
     }

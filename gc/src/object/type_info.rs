@@ -27,7 +27,7 @@ use std::{any, fmt, mem, ptr};
 /// assert!(!info.needs_drop());
 /// ```
 // The alignment frees the header's low bits. The fields that every copy reads come first.
-#[repr(C, align(64))]
+#[repr(C, align(128))]
 pub struct TypeInfo {
     /// The bytes of a whole object if it is small, of fixed size and word-aligned. Otherwise zero.
     pub(crate) plain_bytes: usize,

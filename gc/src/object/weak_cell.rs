@@ -35,7 +35,7 @@ pub(crate) struct WeakCell {
     table: Cell<Option<Object>>,
     /// In a [`DiscoveredList`], the next cell of its chain, or this one if it is the last.
     discovered: Cell<Option<Object>>,
-    /// Where its table files it.
+    /// Where its table files it. For a `Weak`, which is in none, the id of its key.
     pub(crate) hash: u64,
     /// For a bridge's cell, one more than the component that the last major collection put it in, or zero.
     pub(crate) component: Cell<u32>,

@@ -1,24 +1,43 @@
 //! A rooted pointer that can be cloned and sent anywhere.
 
 use crate::{
-    heap::{Mode, Mutator},
+    heap::{Mode, Mutator, or_panic},
     object::{Erase, Gc, Rebind},
     pointer::Root,
+    space::identity::Id,
 };
-use std::{ffi::c_void, fmt, sync::Arc};
+use std::{
+    error::Error,
+    ffi::c_void,
+    fmt,
+    hash::{Hash, Hasher},
+    sync::Arc,
+};
 
 /// One rooted, unchanging [`Gc`].
 ///
 /// Unlike a [`Root`], it can be cloned without a mutator, and it is `Send` and `Sync` whatever it
 /// points to, since reading it needs the heap. Making one costs a `malloc`.
 ///
+/// Handles are equal if they point to the same object, so one can be a key. Comparing and hashing need no mutator,
+/// and work on any thread, even after the heap is gone.
+///
 /// ```
 /// let heap = tenure::Heap::new();
 /// let handle = heap.enter(|mc| mc.handle(mc.alloc_str("kept")));
 /// let returned = std::thread::spawn(move || handle.clone()).join().unwrap();
-/// heap.enter(|mc| assert_eq!(&*returned.get(mc), "kept"));
+/// heap.enter(|mc| {
+///     assert_eq!(&*returned.get(mc), "kept");
+///     assert!(mc.handle(returned.get(mc)) == returned && mc.handle(mc.alloc_str("kept")) != returned);
+/// });
 /// ```
-pub struct Handle<T: ?Sized>(Arc<Root<Gc<'static, T>>>);
+pub struct Handle<T: ?Sized>(Arc<Rooted<T>>);
+
+struct Rooted<T: ?Sized> {
+    root: Root<Gc<'static, T>>,
+    /// What it is compared by. It never changes, so reading it races with no collection.
+    id: Id,
+}
 
 // SAFETY: the root holds only a pointer, which is read inside its heap and dropped anywhere.
 unsafe impl<T: ?Sized> Send for Handle<T> {}
@@ -38,27 +57,28 @@ impl<M: Mode> Mutator<M> {
     /// assert_eq!(&*second.get(mc), "kept");
     /// # });
     /// ```
-    #[cfg_attr(feature = "profile", track_caller)]
+    #[track_caller]
     pub fn handle<'gc, T>(&'gc self, target: Gc<'gc, T>) -> Handle<T::Erased>
     where
         T: ?Sized + Rebind<'gc, Output = T> + Erase,
     {
+        let id = or_panic(self.id_of(target));
         // SAFETY: `T::Erased` is `T` with another GC lifetime.
-        unsafe { Handle::holding(self, target) }
+        unsafe { Handle::holding(self, target, id) }
     }
 }
 
 impl<T: ?Sized> Handle<T> {
     /// # Safety
     /// `U` is `T` with the lifetime of `mc` for its GC lifetime.
-    #[cfg_attr(feature = "profile", track_caller)]
-    pub(crate) unsafe fn holding<U: ?Sized, M: Mode>(mc: &Mutator<M>, target: Gc<'_, U>) -> Self {
+    #[track_caller]
+    pub(crate) unsafe fn holding<U: ?Sized, M: Mode>(mc: &Mutator<M>, target: Gc<'_, U>, id: Id) -> Self {
         // SAFETY: `U` differs from `T` only in its GC lifetime.
-        Self(Arc::new(unsafe { Root::holding(mc, target) }))
+        Self(Arc::new(Rooted { root: unsafe { Root::holding(mc, target) }, id }))
     }
 
     /// A function that gives the handle back for as long as some clone of it exists.
-    pub(crate) fn downgrade(&self) -> impl Fn() -> Option<Self> + use<T> {
+    pub(crate) fn watch(&self) -> impl Fn() -> Option<Self> + use<T> {
         let weak = Arc::downgrade(&self.0);
         move || weak.upgrade().map(Self)
     }
@@ -67,7 +87,7 @@ impl<T: ?Sized> Handle<T> {
     /// This thread is running in the handle's heap, and the pointer does not outlast a safepoint.
     pub(crate) unsafe fn get_unchecked(&self) -> Gc<'_, T> {
         // SAFETY: this thread runs in the root's heap, so the target stays put until its next safepoint.
-        unsafe { self.0.get_unchecked() }
+        unsafe { self.0.root.get_unchecked() }
     }
 
     /// The pointer.
@@ -88,7 +108,32 @@ impl<T: ?Sized> Handle<T> {
     where
         T: Rebind<'gc>,
     {
-        self.0.get(mc)
+        self.0.root.get(mc)
+    }
+
+    /// Like [`get`](Self::get), but returns an error instead of panicking.
+    ///
+    /// # Errors
+    /// If the handle belongs to another heap, which may be gone.
+    ///
+    /// # Panics
+    /// If another heap is entered inside that of `mc`.
+    ///
+    /// # Examples
+    /// ```
+    /// # use tenure::*;
+    /// let (own, other) = (Heap::new(), Heap::new());
+    /// let name = own.enter(|mc| mc.handle(mc.alloc_str("kept")));
+    /// own.enter(|mc| assert_eq!(name.try_get(mc).as_deref(), Ok("kept")));
+    /// other.enter(|mc| assert!(name.try_get(mc).is_err()));
+    /// ```
+    #[inline]
+    #[track_caller]
+    pub fn try_get<'gc, M: Mode>(&self, mc: &'gc Mutator<M>) -> Result<Gc<'gc, T::Output>, WrongHeap>
+    where
+        T: Rebind<'gc>,
+    {
+        if self.0.root.belongs_to(mc) { Ok(self.get(mc)) } else { Err(WrongHeap) }
     }
 
     /// Turns the handle into a word for a C callback's user data. It keeps its target until
@@ -160,8 +205,44 @@ impl<T: ?Sized> Clone for Handle<T> {
     }
 }
 
+impl<T: ?Sized> PartialEq for Handle<T> {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.0.id == other.0.id
+    }
+}
+
+impl<T: ?Sized> Eq for Handle<T> {}
+
+impl<T: ?Sized> Hash for Handle<T> {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.id.hash(state);
+    }
+}
+
 impl<T: ?Sized> fmt::Debug for Handle<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Handle").finish_non_exhaustive()
     }
 }
+
+/// The error of reading a [`Handle`] or a [`WeakHandle`](crate::WeakHandle) in a heap that did not make it.
+///
+/// ```
+/// # use tenure::*;
+/// let handle = Heap::new().enter(|mc| mc.handle(mc.alloc(7u8)));
+/// let error: WrongHeap = Heap::new().enter(|mc| handle.try_get(mc).unwrap_err());
+/// assert!(error.to_string().contains("another heap"));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct WrongHeap;
+
+impl fmt::Display for WrongHeap {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("this handle belongs to another heap: use it inside `enter` of the heap that made it")
+    }
+}
+
+impl Error for WrongHeap {}

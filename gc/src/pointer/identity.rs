@@ -1,8 +1,10 @@
 //! Telling objects apart by what they are, and not by what they hold.
 
 use crate::{
-    object::{Gc, PointerMap, Rebind, Trace, Tracer},
-    space::identity,
+    heap::{Mode, Mutator},
+    object::{Gc, Object, PointerMap, Rebind, Trace, Tracer},
+    sizing::OutOfMemory,
+    space::identity::{self, Id},
 };
 use std::{
     fmt,
@@ -14,7 +16,7 @@ impl<T: ?Sized> Gc<'_, T> {
     /// A well-distributed hash of the object's identity, which stays the same when the object moves.
     ///
     /// Two objects can have the same hash, and it differs from run to run. Once a hashed object has
-    /// moved, it is one word bigger. Other objects pay nothing.
+    /// moved, it is eight bytes bigger. Other objects pay nothing.
     ///
     /// ```
     /// use tenure::{Gc, Heap};
@@ -29,6 +31,22 @@ impl<T: ?Sized> Gc<'_, T> {
     #[inline]
     pub fn identity_hash(this: Self) -> u64 {
         identity::hash(Self::object(this))
+    }
+}
+
+impl<M: Mode> Mutator<M> {
+    /// The id of `target`. It [seldom](identity#ids) needs memory.
+    #[inline]
+    pub(crate) fn id_of<T: ?Sized>(&self, target: Gc<'_, T>) -> Result<Id, OutOfMemory> {
+        let object = Gc::object(target);
+        Id::from_seed(object).map_or_else(|| self.id_in_table(object), Ok)
+    }
+
+    #[cold]
+    fn id_in_table(&self, object: Object) -> Result<Id, OutOfMemory> {
+        // The table could not follow another heap's object.
+        self.require_own(object);
+        self.with_collector(|collector| collector.id_of(object))
     }
 }
 

@@ -11,7 +11,7 @@ pub(crate) mod walk;
 
 pub use erased::{AnyGc, CollectingFn, GcFn};
 pub(crate) use format::debug_cell;
-pub use handle::Handle;
+pub use handle::{Handle, WrongHeap};
 pub use identity::ByIdentity;
 pub use pinned::Pinned;
 pub use root::Root;

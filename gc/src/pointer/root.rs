@@ -265,6 +265,13 @@ impl<T> Root<T> {
         unsafe { *self.slot.as_ref().storage() }
     }
 
+    #[inline]
+    #[track_caller]
+    pub(super) fn belongs_to<M: Mode>(&self, mc: &Mutator<M>) -> bool {
+        // SAFETY: the slot is in use until the root is dropped.
+        mc.roots().shares_heap_with(unsafe { self.slot.as_ref() })
+    }
+
     #[inline(always)]
     #[track_caller]
     fn checked_slot<M: Mode>(&self, mc: &Mutator<M>) -> &Slot {

@@ -10,7 +10,7 @@ use crate::{
     object::Object,
     platform::Address,
 };
-use std::ops::Range;
+use std::{mem, ops::Range};
 
 /// The holes of one block, in order. Its tail is not one.
 pub(super) struct Holes {
@@ -19,6 +19,7 @@ pub(super) struct Holes {
     /// Found together, so that the headers around them are fetched together.
     gaps: [Gap; PREFETCH_DISTANCE],
     unread: Range<usize>,
+    has_found_any: bool,
 }
 
 /// The objects on either side of what may be a hole. Only their headers say how big it is.
@@ -30,7 +31,7 @@ struct Gap {
 
 impl Holes {
     pub(super) fn of(block: Block) -> Self {
-        Self { block, from: block.start(), gaps: [Gap::default(); _], unread: 0..0 }
+        Self { block, from: block.start(), gaps: [Gap::default(); _], unread: 0..0, has_found_any: false }
     }
 
     /// Returns the index of the first, if there are more.
@@ -62,6 +63,9 @@ impl Iterator for Holes {
             let limit = after.map_or_else(|| block.end() - block.tail_bytes(), start);
             let cursor = before.map_or(block.start(), Object::end);
             if cursor + MIN_HOLE_BYTES <= limit {
+                if !mem::replace(&mut self.has_found_any, true) {
+                    block.note_holes_reused();
+                }
                 return Some(Bump { cursor, limit });
             }
         }

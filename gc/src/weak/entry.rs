@@ -23,13 +23,11 @@ impl<'gc, K: ?Sized, V> Entry<'gc, K, V> {
         role: Role,
         key: Gc<'gc, K>,
         value: Option<Gc<'gc, V>>,
-        filed: Option<(Gc<'gc, TableObject>, u64)>,
+        table: Option<Gc<'gc, TableObject>>,
+        hash: u64,
     ) -> Result<Gc<'gc, Self>, OutOfMemory> {
-        let (table, hash) = filed.unzip();
         // SAFETY: a `TableObject` is transparent, and a table files the entry that it asks for.
-        let cell = unsafe {
-            WeakCell::new(role, Gc::object(key), value.map(Gc::object), table.map(Gc::object), hash.unwrap_or(0))
-        };
+        let cell = unsafe { WeakCell::new(role, Gc::object(key), value.map(Gc::object), table.map(Gc::object), hash) };
         // SAFETY: an entry holds only pointers to objects that were admitted, and is used by the weak cell's rule.
         unsafe { mc.try_alloc_unchecked(Self { cell, original: Gc::as_ptr(key), pointers: PhantomData }) }
     }

@@ -4,10 +4,14 @@ use super::{entry::Entry, pointer_wrapper};
 use crate::{
     heap::{Mode, Mutator, or_panic},
     object::{Erase, Gc, Rebind, Role},
-    pointer::Handle,
+    pointer::{Handle, WrongHeap},
     sizing::OutOfMemory,
+    space::identity::Id,
 };
-use std::fmt;
+use std::{
+    fmt,
+    hash::{Hash, Hasher},
+};
 
 /// A pointer that does not keep its target.
 ///
@@ -15,6 +19,9 @@ use std::fmt;
 /// [finalized](crate::FinalizationQueue) or dropped. (One that only a finalized object holds is
 /// revived with that object, and keeps a target that is revived too.) It is one word and `Copy`. Making one allocates
 /// a small object, which its copies share.
+///
+/// Weak pointers are equal if they were made for the same object. Neither that nor the hash changes when the object
+/// moves or dies, so one can be the key of an `IndexMap`.
 ///
 /// ```
 /// use tenure::{Heap, Weak};
@@ -27,6 +34,9 @@ use std::fmt;
 ///     drop(strong);
 ///     mc.collect();
 ///     assert!(weak.get(mc).upgrade(mc).is_none());
+///
+///     let (first, twin) = (mc.alloc(7), mc.alloc(7));
+///     assert!(Weak::new(mc, first) == Weak::new(mc, first) && Weak::new(mc, first) != Weak::new(mc, twin));
 /// });
 /// ```
 #[repr(transparent)]
@@ -68,7 +78,17 @@ impl<'gc, T: ?Sized> Weak<'gc, T> {
     /// # Ok::<(), ConfigError>(())
     /// ```
     pub fn try_new<M: Mode>(mc: &'gc Mutator<M>, target: Gc<'gc, T>) -> Result<Self, OutOfMemory> {
-        Entry::new(mc, Role::Weak, target, None, None).map(Self)
+        Self::with_role(mc, Role::Weak, target)
+    }
+
+    fn with_role<M: Mode>(mc: &'gc Mutator<M>, role: Role, target: Gc<'gc, T>) -> Result<Self, OutOfMemory> {
+        Entry::new(mc, role, target, None, None, mc.id_of(target)?.0).map(Self)
+    }
+
+    /// That of the target.
+    #[inline]
+    fn id(self) -> Id {
+        Id(self.0.cell.hash)
     }
 
     /// The target, unless a collection has found it unreachable.
@@ -88,7 +108,25 @@ impl<'gc, T: ?Sized> Weak<'gc, T> {
     }
 }
 
+impl<T: ?Sized> PartialEq for Weak<'_, T> {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.id() == other.id()
+    }
+}
+
+impl<T: ?Sized> Eq for Weak<'_, T> {}
+
+impl<T: ?Sized> Hash for Weak<'_, T> {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.id().hash(state);
+    }
+}
+
 /// A [`Weak`] pointer that lives outside the heap, as a [`Handle`] does for a strong one.
+///
+/// It is compared and hashed as a `Weak` is, on any thread, and even after the heap is gone.
 ///
 /// ```
 /// let heap = tenure::Heap::new();
@@ -98,6 +136,7 @@ impl<'gc, T: ?Sized> Weak<'gc, T> {
 ///     assert!(weak.upgrade(mc).is_none());
 /// });
 /// ```
+// The handle has the id of the target, and not that of the entry.
 pub struct WeakHandle<T: ?Sized>(pub(crate) Handle<Entry<'static, T, ()>>);
 crate::object::leaves! { [T: ?Sized] for WeakHandle<T>; }
 
@@ -130,13 +169,75 @@ impl<M: Mode> Mutator<M> {
     where
         T: ?Sized + Rebind<'gc, Output = T> + Erase,
     {
-        let entry = or_panic(Entry::<T, ()>::new(self, role, target, None, None));
+        let weak = or_panic(Weak::with_role(self, role, target));
         // SAFETY: `T::Erased` is `T` with another GC lifetime.
-        WeakHandle(unsafe { Handle::holding(self, entry) })
+        unsafe { WeakHandle::holding(self, weak) }
+    }
+}
+
+impl<T: ?Sized> Handle<T> {
+    /// Makes a [`WeakHandle`] to the same object.
+    ///
+    /// # Panics
+    /// If the handle belongs to another heap, or if there is no room, as [`Mutator::alloc`] does.
+    ///
+    /// # Examples
+    /// ```
+    /// # use tenure::*;
+    /// # Heap::new().enter(|mc| {
+    /// let strong = mc.handle(mc.alloc_str("brief"));
+    /// let weak = strong.downgrade(mc);
+    /// assert_eq!(weak.upgrade(mc).as_deref(), Some("brief"));
+    /// drop(strong);
+    /// mc.collect();
+    /// assert!(weak.upgrade(mc).is_none());
+    /// # });
+    /// ```
+    #[track_caller]
+    pub fn downgrade<'gc, M: Mode>(&self, mc: &'gc Mutator<M>) -> WeakHandle<T>
+    where
+        T: Rebind<'gc>,
+    {
+        or_panic(self.try_downgrade(mc))
+    }
+
+    /// Like [`downgrade`](Self::downgrade), but returns an error if there is no room.
+    ///
+    /// # Errors
+    /// If there is no room.
+    ///
+    /// # Panics
+    /// If the handle belongs to another heap.
+    ///
+    /// # Examples
+    /// ```
+    /// # use tenure::*;
+    /// Heap::builder().max_heap(1 << 20).build()?.enter(|mc| {
+    ///     let strong = mc.handle(mc.alloc(7u8));
+    ///     assert!((0..1 << 20).any(|_| strong.try_downgrade(mc).is_err()));
+    /// });
+    /// # Ok::<(), ConfigError>(())
+    /// ```
+    #[track_caller]
+    pub fn try_downgrade<'gc, M: Mode>(&self, mc: &'gc Mutator<M>) -> Result<WeakHandle<T>, OutOfMemory>
+    where
+        T: Rebind<'gc>,
+    {
+        let weak = Weak::try_new(mc, self.get(mc))?;
+        // SAFETY: `T::Output` is `T` with the lifetime of `mc`.
+        Ok(unsafe { WeakHandle::holding(mc, weak) })
     }
 }
 
 impl<T: ?Sized> WeakHandle<T> {
+    /// # Safety
+    /// `U` is `T` with the lifetime of `mc` for its GC lifetime.
+    #[track_caller]
+    unsafe fn holding<U: ?Sized, M: Mode>(mc: &Mutator<M>, weak: Weak<'_, U>) -> Self {
+        // SAFETY: the entries' types differ as `U` and `T` do.
+        Self(unsafe { Handle::holding(mc, weak.0, weak.id()) })
+    }
+
     /// The target, unless a collection has found it unreachable.
     ///
     /// # Panics
@@ -158,6 +259,45 @@ impl<T: ?Sized> WeakHandle<T> {
         T: Rebind<'gc>,
     {
         self.0.get(mc).visible_key(mc)
+    }
+
+    /// Like [`upgrade`](Self::upgrade), but returns an error instead of panicking.
+    ///
+    /// # Errors
+    /// If the handle belongs to another heap, which may be gone.
+    ///
+    /// # Examples
+    /// ```
+    /// # use tenure::*;
+    /// let weak = Heap::new().enter(|mc| {
+    ///     let weak = mc.weak_handle(mc.alloc(7u8));
+    ///     assert!(weak.try_upgrade(mc).unwrap().is_some());
+    ///     weak
+    /// });
+    /// Heap::new().enter(|mc| assert!(weak.try_upgrade(mc).is_err()));
+    /// ```
+    #[track_caller]
+    pub fn try_upgrade<'gc, M: Mode>(&self, mc: &'gc Mutator<M>) -> Result<Option<Gc<'gc, T::Output>>, WrongHeap>
+    where
+        T: Rebind<'gc>,
+    {
+        Ok(self.0.try_get(mc)?.visible_key(mc))
+    }
+}
+
+impl<T: ?Sized> PartialEq for WeakHandle<T> {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
+
+impl<T: ?Sized> Eq for WeakHandle<T> {}
+
+impl<T: ?Sized> Hash for WeakHandle<T> {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.hash(state);
     }
 }
 

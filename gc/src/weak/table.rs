@@ -148,7 +148,7 @@ impl<'gc, K: ?Sized, V> Table<'gc, K, V> {
         if !self.raw().shard(hash).has_room() {
             self.make_room(mc, hash)?;
         }
-        let entry = Entry::new(mc, self.role, key, value, Some((self.object, hash)))?;
+        let entry = Entry::new(mc, self.role, key, value, Some(self.object), hash)?;
         // SAFETY: there is room, and the entry is new and points to this table.
         unsafe { self.raw_mut().insert(&entry.cell, barrier::before_write) };
         Ok(())

@@ -5,6 +5,7 @@ mod destructors;
 #[cfg(feature = "profile")]
 mod ids;
 mod pins;
+mod serials;
 
 pub(crate) use destructors::Dead;
 #[cfg(feature = "profile")]
@@ -19,6 +20,7 @@ use crate::{
 pub(super) struct Tracked {
     pub(super) destructors: destructors::Destructors,
     pub(super) pins: pins::Pins,
+    pub(super) serials: serials::Serials,
     #[cfg(feature = "profile")]
     pub(super) ids: ids::Ids,
 }
@@ -44,6 +46,7 @@ impl Tracked {
     pub(super) fn follow_marking(&mut self) {
         #[cfg(feature = "profile")]
         self.ids.objects.retain(|(object, _)| crate::tracing::outlives_marking(*object));
+        self.serials.follow_marking();
         self.destructors.start_judging();
     }
 
@@ -52,6 +55,7 @@ impl Tracked {
     pub(super) fn follow_compaction(&mut self, destructors: Option<&[usize]>) {
         #[cfg(feature = "profile")]
         self.ids.objects.iter_mut().for_each(|(object, _)| *object = relocated(*object));
+        self.serials.follow_compaction();
         self.destructors.follow_old(destructors, relocated);
     }
 }
