@@ -83,4 +83,4 @@ pub use object::{At, DynTrace, Erase, Gc, Leaf, PointerFree, PointerMap, Rebind,
 pub use pointer::{AnyGc, ByIdentity, CollectingFn, GcFn, Handle, Pinned, Root, WrongHeap};
 pub use sizing::{CollectionCause, CollectionKind, OutOfMemory};
 pub use stats::{Collection, SpaceStats, Stats};
-pub use weak::{FinalizationQueue, Registration, Weak, WeakHandle, WeakMap, WeakSet};
+pub use weak::{FinalizationQueue, HandleSet, HandleToken, Registration, Weak, WeakHandle, WeakMap, WeakSet, WrongSet};

@@ -5,6 +5,7 @@
 mod bridge;
 mod far_pointers;
 mod finalization;
+mod handle_sets;
 mod identity;
 mod maps;
 mod memory;

@@ -22,6 +22,9 @@ use std::{
 /// Handles are equal if they point to the same object, so one can be a key. Comparing and hashing need no mutator,
 /// and work on any thread, even after the heap is gone.
 ///
+/// A handle inside a heap object still keeps its target, so a cycle through one is never freed. Use a
+/// [`HandleSet`](crate::HandleSet) there.
+///
 /// ```
 /// let heap = tenure::Heap::new();
 /// let handle = heap.enter(|mc| mc.handle(mc.alloc_str("kept")));

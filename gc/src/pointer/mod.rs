@@ -9,6 +9,7 @@ mod pinned;
 mod root;
 pub(crate) mod walk;
 
+pub(crate) use erased::untyped;
 pub use erased::{AnyGc, CollectingFn, GcFn};
 pub(crate) use format::debug_cell;
 pub use handle::{Handle, WrongHeap};

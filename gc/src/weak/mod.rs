@@ -1,16 +1,18 @@
-//! References that do not keep their targets, and finalization.
+//! References that do not keep their targets by themselves, and finalization.
 //!
 //! [`entry`] gives the collector's [weak cells](crate::object::WeakCell) their types, and [`table`] files
 //! them by hash.
 
 pub(crate) mod entry;
 mod finalization;
+mod handle_set;
 mod map;
 mod pointer;
 mod set;
 pub(crate) mod table;
 
 pub use finalization::{FinalizationQueue, Registration};
+pub use handle_set::{HandleSet, HandleToken, WrongSet};
 pub use map::WeakMap;
 pub use pointer::{Weak, WeakHandle};
 pub use set::WeakSet;

@@ -25,7 +25,7 @@ unsafe fn cast<'gc, T: ?Sized, U>(pointer: Gc<'gc, T>) -> Gc<'gc, U> {
 
 /// The same object, with nothing to read but its identity.
 #[inline(always)]
-fn untyped<T: ?Sized>(pointer: Gc<'_, T>) -> Gc<'_, ()> {
+pub(crate) fn untyped<T: ?Sized>(pointer: Gc<'_, T>) -> Gc<'_, ()> {
     // SAFETY: everything starts with nothing.
     unsafe { cast(pointer) }
 }
