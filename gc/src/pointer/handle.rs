@@ -139,6 +139,12 @@ impl<T: ?Sized> Handle<T> {
         if self.0.root.belongs_to(mc) { Ok(self.get(mc)) } else { Err(WrongHeap) }
     }
 
+    /// Tells the profiler that the value being measured holds this handle.
+    #[inline]
+    pub(super) fn report_held(&self) {
+        self.0.root.report_held();
+    }
+
     /// Turns the handle into a word for a C callback's user data. It keeps its target until
     /// [`from_raw`](Self::from_raw) takes it back.
     ///

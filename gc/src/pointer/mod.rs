@@ -19,7 +19,7 @@ pub use root::Root;
 
 // Each keeps its target by itself, wherever it is stored.
 crate::object::leaves! {
-    [T] for Root<T>;
-    [T: ?Sized] for Handle<T>;
+    [T] for Root<T> => |root| { root.report_held(); 0 };
+    [T: ?Sized] for Handle<T> => |handle| { handle.report_held(); 0 };
     [T: ?Sized] for Pinned<T>;
 }

@@ -272,6 +272,14 @@ impl<T> Root<T> {
         mc.roots().shares_heap_with(unsafe { self.slot.as_ref() })
     }
 
+    /// Tells the profiler that the value being measured holds this root.
+    #[inline]
+    pub(super) fn report_held(&self) {
+        // A slot starts with its value, whose address is how a capture knows the root.
+        #[cfg(feature = "profile")]
+        crate::collect::capture::held::report(crate::platform::Address::of(self.slot.as_ptr()));
+    }
+
     #[inline(always)]
     #[track_caller]
     fn checked_slot<M: Mode>(&self, mc: &Mutator<M>) -> &Slot {

@@ -10,6 +10,7 @@
 //! | What kinds of thing hold it? | [`Graph::retainers`] |
 //! | How much would letting go of this free? | [`Node::retained_bytes`] |
 //! | Why is this alive? | [`Node::path`] |
+//! | Which object has the handle that keeps it? | [`Node::holders`] |
 //! | Why are minor collections slow? | [`Rescans`] |
 //! | Can I browse it? | [`Mutator::write_snapshot`](crate::Mutator::write_snapshot), [`Graph::write_dot`] |
 //! | Something else | [`Graph::walk`] |

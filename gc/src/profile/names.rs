@@ -2,6 +2,10 @@
 
 use crate::collect::capture::{Capture, NodeIndex};
 use rustc_hash::FxHashMap;
+use std::{collections::BTreeSet, panic::Location};
+
+/// How many types of holder a root's name lists.
+const MAX_HOLDERS: usize = 3;
 
 /// The distinct names of a graph's nodes.
 #[derive(Default)]
@@ -22,12 +26,16 @@ impl Names {
             })
         };
         let (mut of_roots, mut by_place) = (vec![intern("(heap)".into())], FxHashMap::default());
-        of_roots.extend(raw.roots.iter().map(|root| {
-            *by_place.entry(root.place).or_insert_with(|| {
-                intern(root.place.map_or("pin".into(), |place| format!("root at {}:{}", place.file(), place.line())))
-            })
-        }));
-        let of_types = readable(raw.types.iter().map(|info| info.name())).map(intern).collect();
+        of_roots.extend(
+            raw.roots.iter().map(|root| *by_place.entry(root.place).or_insert_with(|| intern(root_name(root.place)))),
+        );
+        let types: Vec<_> = readable(raw.types.iter().map(|info| info.name())).collect();
+        for pairs in raw.held.chunk_by(|first, second| first.0 == second.0) {
+            let root = pairs[0].0 as usize;
+            let holders = pairs.iter().map(|&(_, holder)| &*types[raw.nodes[holder as usize].type_index as usize]);
+            of_roots[root] = intern(format!("{} held by {}", root_name(raw.roots[root - 1].place), listed(holders)));
+        }
+        let of_types = types.into_iter().map(intern).collect();
         Self { texts, of_roots, of_types }
     }
 
@@ -42,6 +50,20 @@ impl Names {
     pub(super) fn all(&self) -> &[String] {
         &self.texts
     }
+}
+
+fn root_name(place: Option<&Location<'_>>) -> String {
+    place.map_or("pin".into(), |place| format!("root at {}:{}", place.file(), place.line()))
+}
+
+/// The first few distinct names. It has no commas, as they part the members of a retainer set.
+fn listed<'a>(names: impl Iterator<Item = &'a str>) -> String {
+    let mut names = Vec::from_iter(BTreeSet::from_iter(names));
+    if names.len() > MAX_HOLDERS {
+        names.truncate(MAX_HOLDERS);
+        names.push("others");
+    }
+    names.join(" and ")
 }
 
 /// Shortens each type's name, unless that would make it another's.

@@ -80,6 +80,7 @@ pub enum Generation {
 impl<'g> Node<'g> {
     /// What reports call it: an object's type without paths and lifetimes, `root at FILE:LINE`, or `pin`.
     ///
+    /// A root that has [holders](Self::holders) is `root at FILE:LINE held by TYPE`.
     /// Types of one graph that would share a name keep their paths.
     ///
     /// ```
@@ -145,6 +146,35 @@ impl<'g> Node<'g> {
     /// ```
     pub fn location(self) -> Option<&'static Location<'static>> {
         self.graph.raw.roots.get(self.index())?.place
+    }
+
+    /// For a root, the live objects that have the [`Root`](crate::Root), or a clone of the [`Handle`](crate::Handle),
+    /// in a traced field. If the root leads to one of them, that is a cycle which is never freed.
+    ///
+    /// It finds what [`Trace::owned_bytes`](crate::Trace::owned_bytes) comes to. So it looks into containers and this
+    /// crate's cells, and not into a closure, a skipped field, a `Leaf`, an `Rc`, an `Arc`, one of std's cells, or the
+    /// keys of std's maps and sets.
+    ///
+    /// ```
+    /// # use tenure::{profile::*, *};
+    /// #[derive(Trace)]
+    /// struct Widget {
+    ///     parent: GcRefCell<Option<Handle<Widget>>>,
+    /// }
+    ///
+    /// # Heap::new().enter(|mc| {
+    /// let widget = mc.alloc(Widget { parent: None.into() });
+    /// *widget.parent.borrow_mut() = Some(mc.handle(widget));
+    /// let graph = Graph::capture(mc);
+    /// let root = graph.roots().next().unwrap();
+    /// assert!(root.holders().eq(graph.objects()));
+    /// assert!(root.name().ends_with(" held by Widget"));
+    /// # });
+    /// ```
+    pub fn holders(self) -> impl ExactSizeIterator<Item = Node<'g>> {
+        let held = &self.graph.raw.held;
+        let [start, end] = [self.index, self.index + 1].map(|index| held.partition_point(|&(root, _)| root < index));
+        held[start..end].iter().map(move |&(_, holder)| self.graph.node(holder))
     }
 
     /// Its size in the heap, with its header. A root has none.

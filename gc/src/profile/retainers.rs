@@ -13,7 +13,7 @@ const MAX_MEMBERS: usize = 8;
 /// For each object of a [`Graph`], the nearest retainers on the paths to it.
 ///
 /// A retainer is known by its [name](Node::name): an object by its type, and a root by where it was
-/// made. So a million objects that a million tables hold have one set, `{Table}`.
+/// made and what [holds](Node::holders) it. So a million objects that a million tables hold have one set, `{Table}`.
 ///
 /// It prints as a table of [`sets`](Self::sets). A precision, as in `{:.10}`, limits the rows.
 ///

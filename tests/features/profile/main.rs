@@ -6,6 +6,7 @@ mod capture;
 mod census;
 mod chains;
 mod dominators;
+mod holders;
 #[cfg(any(unix, windows))]
 #[allow(unsafe_code)]
 mod native_module;

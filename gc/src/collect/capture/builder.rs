@@ -1,14 +1,14 @@
 //! The breadth-first search that fills a [`Capture`].
 
 use super::{
-    Capture, NodeIndex, RawEdge, RawNode, RawRoot,
+    Capture, NodeIndex, RawEdge, RawNode, RawRoot, held,
     lister::{Listed, Lister, Strength},
 };
 use crate::{
     memory::{BLOCK_BYTES, Block, BlockKind},
     mutator::World,
     object::{Flags, Object, TypeInfo},
-    platform::WORD,
+    platform::{Address, WORD},
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::{mem, ptr};
@@ -31,6 +31,8 @@ pub(super) struct Builder {
     reviving: Vec<(usize, Object)>,
     /// Edges to the values of ephemerons, under keys that have not been reached.
     awaiting: FxHashMap<Object, Vec<(usize, Object)>>,
+    /// The slots of the roots that objects hold, with those objects.
+    held: Vec<(Address, NodeIndex)>,
 }
 
 impl Builder {
@@ -51,6 +53,7 @@ impl Builder {
             builder.capture.nodes[index as usize].is_pinned = true;
         }
         builder.resolve_weak_edges();
+        builder.resolve_held_roots();
         builder
     }
 
@@ -84,7 +87,11 @@ impl Builder {
             let object = self.objects[index - 1 - self.capture.roots.len()];
             // SAFETY: the search reaches only live objects, and the world is stopped.
             unsafe {
-                node.owned_bytes = if object.info().needs_drop() { object.owned_bytes() } else { 0 };
+                if object.info().needs_drop() {
+                    let (bytes, slots) = held::listen(|| object.owned_bytes());
+                    node.owned_bytes = bytes;
+                    self.held.extend(slots.into_iter().map(|slot| (slot, index as NodeIndex)));
+                }
                 node.is_mutable = lister.list_object(object);
             }
             self.add_edges(index, lister.listed());
@@ -145,6 +152,18 @@ impl Builder {
             start = mem::replace(&mut node.edges_end, kept);
         }
         edges.truncate(kept);
+    }
+
+    /// Leaves out the roots of other heaps.
+    fn resolve_held_roots(&mut self) {
+        if self.held.is_empty() {
+            return;
+        }
+        let Capture { roots, held, .. } = &mut self.capture;
+        let roots: FxHashMap<_, _> = roots.iter().map(|root| root.address).zip(1..).collect();
+        held.extend(self.held.iter().filter_map(|(slot, holder)| Some((*roots.get(slot)?, *holder))));
+        held.sort_unstable();
+        held.dedup();
     }
 
     pub(super) fn index_of(&self, object: Object) -> Option<NodeIndex> {

@@ -1,9 +1,10 @@
 //! Copying the shape of the live heap into plain data, for the profiler.
 //!
 //! This is all of the profiler that needs the world stopped. It runs none of the program's code but
-//! `trace`, and changes nothing in the heap.
+//! `trace` and `owned_bytes`, and changes nothing in the heap.
 
 mod builder;
+pub(crate) mod held;
 mod lister;
 
 use super::{Collector, tracked::RawRoot};
@@ -33,6 +34,8 @@ pub(crate) struct Capture {
     pub(crate) fields: Vec<&'static str>,
     /// The roots and the pins, whose nodes follow node 0.
     pub(crate) roots: Vec<RawRoot>,
+    /// Each root that an object holds, with that object, in order.
+    pub(crate) held: Vec<(NodeIndex, NodeIndex)>,
     /// If they were asked for, each node's number, which it has in later captures too. The heap's is zero.
     pub(crate) ids: Vec<u32>,
 }
