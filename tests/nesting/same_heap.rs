@@ -33,7 +33,8 @@ fn neither_mutator_collects_while_the_other_has_pointers() {
 #[test]
 fn the_next_real_safepoint_does_the_most_that_was_asked_for_and_only_once() {
     use CollectionKind::{Compaction, Major, Minor};
-    let asked: [(&[fn(&mut Mutator)], _); 5] = [
+    type Call = fn(&mut Mutator);
+    let asked: [(&[Call], _); 5] = [
         (&[Mutator::collect_minor, Mutator::collect_minor], [1, 0, 0]),
         (&[Mutator::collect, Mutator::collect_minor], [0, 1, 0]),
         (&[Mutator::collect_minor, Mutator::collect], [0, 1, 0]),

@@ -52,8 +52,8 @@ impl Attachment {
     pub(crate) unsafe fn second() -> Self {
         let outer = Context::current();
         // SAFETY: there is a current context, and the count keeps it attached.
-        let attachment =
-            Self { tlab: Tlab::default(), context: unsafe { NonNull::new_unchecked(outer.cast_mut()) }, outer };
+        let context = unsafe { NonNull::new_unchecked(outer.cast_mut()) };
+        let attachment = Self { tlab: Tlab::default(), context, outer };
         attachment.nesting().second_stays.update(one_more);
         attachment.tlab.set(attachment.context().spare_tlabs.borrow_mut().pop().unwrap_or_default());
         attachment

@@ -10,6 +10,7 @@ mod holders;
 #[cfg(any(unix, windows))]
 #[allow(unsafe_code)]
 mod native_module;
+mod nesting;
 mod panics;
 mod pictures;
 mod rescans;
