@@ -10,6 +10,7 @@ mod instructions;
 mod limit;
 mod many_heaps;
 mod owned;
+mod packed;
 mod repeat;
 mod scaling;
 mod serial_share;
@@ -31,6 +32,7 @@ pub const ALL: &[Measurement] = &[
     ephemerons::MEASUREMENT,
     instructions::MEASUREMENT,
     collector::MEASUREMENT,
+    packed::MEASUREMENT,
     walk::MEASUREMENT,
 ];
 

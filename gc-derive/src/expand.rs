@@ -45,7 +45,7 @@ pub fn support(tenure: &impl ToTokens, span: Span) -> TokenStream {
 }
 
 /// The lints that the user allows on the type, whose parameters would raise them again.
-fn allowed_lints<'a>(input: &'a Input) -> impl Iterator<Item = &'a TokenStream> {
+pub fn allowed_lints<'a>(input: &'a Input) -> impl Iterator<Item = &'a TokenStream> {
     let attributes = input.syntax.attrs.iter();
     let lists = attributes.filter_map(|attribute| attribute.meta.require_list().ok());
     lists.filter(|list| list.path.is_ident("allow") || list.path.is_ident("expect")).map(|list| &list.tokens)
@@ -318,7 +318,7 @@ fn bindings<'a>(variant: &'a Variant, prefix: &'a str) -> impl Iterator<Item = (
 
 /// A span and the crate's path for code whose errors should point at `ty`. Both still count as
 /// the macro's own, so that the user's lints leave them alone.
-fn locate(input: &Input, ty: &Type) -> (Span, TokenStream) {
+pub fn locate(input: &Input, ty: &Type) -> (Span, TokenStream) {
     let span = Span::call_site().located_at(ty.span());
     (span, relocate(&input.crate_path, span))
 }

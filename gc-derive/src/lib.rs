@@ -8,6 +8,7 @@ mod advice;
 mod bounds;
 mod expand;
 mod mentions;
+mod pack;
 mod parse;
 mod plan;
 mod rebinding;
@@ -23,12 +24,22 @@ pub fn derive_trace(input: TokenStream) -> TokenStream {
     let mut errors = Vec::new();
     let input = parse::input(&syntax, &mut errors);
     validate::input(&input, &mut errors);
-    if errors.is_empty() {
-        expand::implementations(&input).into()
-    } else {
-        let reports = errors.into_iter().map(syn::Error::into_compile_error);
-        reports.collect::<proc_macro2::TokenStream>().into()
+    if errors.is_empty() { expand::implementations(&input).into() } else { report(errors) }
+}
+
+#[proc_macro_derive(Pack, attributes(trace))]
+pub fn derive_pack(input: TokenStream) -> TokenStream {
+    let syntax = parse_macro_input!(input as DeriveInput);
+    // The derive of `Trace` reports what is wrong with the attributes.
+    let input = parse::input(&syntax, &mut Vec::new());
+    match pack::validate(&input) {
+        Ok(variants) => pack::expand(&input, &variants).into(),
+        Err(errors) => report(errors),
     }
+}
+
+fn report(errors: Vec<syn::Error>) -> TokenStream {
+    errors.into_iter().map(syn::Error::into_compile_error).collect::<proc_macro2::TokenStream>().into()
 }
 
 /// The body of `tenure::trace_dyn!`, which puts its own crate's path and a semicolon first.

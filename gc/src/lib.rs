@@ -79,7 +79,9 @@ pub use container::{GcVec, Sequence, Thin, WithTail};
 pub use heap::{Admits, EnterError, ExternalMemory, Heap, HeapBuilder, Local, Mode, Mutator, Sendable, Shared};
 #[doc(hidden)]
 pub use object::macro_support;
-pub use object::{At, DynTrace, Erase, Gc, Leaf, PointerFree, PointerMap, Rebind, Rootable, Trace, Tracer, TypeInfo};
+pub use object::{
+    At, DynTrace, Erase, Gc, Leaf, Pack, Packed, PointerFree, PointerMap, Rebind, Rootable, Trace, Tracer, TypeInfo,
+};
 pub use pointer::{AnyGc, ByIdentity, CollectingFn, GcFn, Handle, Pinned, Root, WrongHeap};
 pub use sizing::{CollectionCause, CollectionKind, OutOfMemory};
 pub use stats::{Collection, SpaceStats, Stats};

@@ -13,6 +13,7 @@ mod inline;
 mod maps;
 mod opaque;
 mod owned_bytes;
+mod payloads;
 mod sequences;
 #[cfg(feature = "serde")]
 mod serialize;

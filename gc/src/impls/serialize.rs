@@ -4,7 +4,7 @@ use crate::{
     cell::{AtomicGc, GcCell, GcMutex, GcOnceCell, GcOnceLock, GcRefCell, GcRwLock},
     config::tunables::SERIALIZE_LOCK_WAIT,
     container::{GcVec, Sequence, Thin, WithTail},
-    object::{Gc, Leaf, Scan, Trace},
+    object::{Gc, Leaf, Pack, Packed, Scan, Trace},
     pointer::{
         ByIdentity,
         walk::{Purpose, Stop},
@@ -111,6 +111,7 @@ serialize_as! {
     [T: ?Sized + Serialize] Leaf<T> => |leaf| &leaf.0;
     /// Writes a copy, as some formats need the length first and an element's code could change it.
     [T: Trace + Copy + Serialize] GcVec<'_, T> => |vec| &vec.to_vec();
+    [T: Pack + Serialize] Packed<T> => |packed| &packed.get();
     [T: Copy + Serialize] GcCell<T> => |cell| &cell.get();
     /// Writes an `Option`.
     [T: Serialize] GcOnceCell<T> => |cell| &cell.get();

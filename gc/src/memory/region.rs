@@ -7,7 +7,7 @@
 use super::{BLOCK_BYTES, CARD_BYTES, block::Descriptor};
 use crate::platform::{
     Address, WORD,
-    copies::{ADDRESS_BITS, Directory, REGION_BITS, REGION_COUNT},
+    copies::{ADDRESS_BITS, Directory, REGION_BITS, REGION_COUNT, USES_BOTH_ENDS},
     pages,
 };
 use std::{
@@ -15,9 +15,6 @@ use std::{
     sync::atomic::{AtomicU8, AtomicUsize},
 };
 
-/// On x86-64, illumos and Solaris also map memory in the highest 2^47 bytes. The processor has no
-/// addresses between those and the lowest 2^47, so the low 48 bits still tell any two apart.
-const USES_BOTH_ENDS: bool = cfg!(all(any(target_os = "illumos", target_os = "solaris"), target_arch = "x86_64"));
 const REGION_BYTES: usize = 1 << REGION_BITS;
 
 #[cfg(any(target_os = "aix", target_arch = "sparc64"))]

@@ -23,6 +23,7 @@ use std::{
 #[derive(Clone, Copy, Eq)]
 pub struct PointerMap {
     bits: u64,
+    packed_bits: u64,
     traced: bool,
     /// The type is a bare, thin `Gc`, so the language guarantees that `None` of it is null.
     null_niche: bool,
@@ -47,8 +48,10 @@ impl PointerMap {
 
     pub(crate) const THIN_POINTER: Self = Self { null_niche: true, ..Self::of_bits(1) };
 
+    pub(crate) const PACKED: Self = Self { packed_bits: 1, ..Self::NONE };
+
     const fn of_bits(bits: u64) -> Self {
-        Self { bits, traced: false, null_niche: false }
+        Self { bits, packed_bits: 0, traced: false, null_niche: false }
     }
 
     /// The bitmap, in which bit `n` says that word `n` is always a `Gc` or null, or `None` if the
@@ -62,6 +65,31 @@ impl PointerMap {
     #[inline(always)]
     pub const fn bitmap(self) -> Option<u64> {
         if self.traced { None } else { Some(self.bits) }
+    }
+
+    /// The bitmap in which bit `n` says that a [`Packed`](crate::Packed) value with pointer variants starts at word
+    /// `n`, or `None` if the collector calls `trace`. Such words are not in [`bitmap`](Self::bitmap).
+    ///
+    /// ```
+    /// # use tenure::*;
+    /// # #[derive(Clone, Copy, Trace, Pack)] enum Value<'gc> { Nil, Boxed(Gc<'gc, i64>) }
+    /// assert_eq!(<Packed<Value>>::POINTERS.packed_bitmap(), Some(0b1));
+    /// assert_eq!(<Gc<u8>>::POINTERS.packed_bitmap(), Some(0));
+    /// ```
+    #[inline(always)]
+    pub const fn packed_bitmap(self) -> Option<u64> {
+        if self.traced { None } else { Some(self.packed_bits) }
+    }
+
+    /// The packed bitmap of a map that is known to have one.
+    #[inline(always)]
+    pub(crate) const fn packed_bits(self) -> u64 {
+        self.packed_bits
+    }
+
+    /// Whether the type is a thin `Gc`, or a transparent wrapper of one.
+    pub(crate) const fn is_bare_pointer(self) -> bool {
+        self.null_niche
     }
 
     /// The bitmap of a map that is known to have one.
@@ -78,7 +106,7 @@ impl PointerMap {
     /// ```
     #[inline(always)]
     pub const fn is_none(self) -> bool {
-        !self.traced && self.bits == 0
+        !self.traced && self.bits | self.packed_bits == 0
     }
 
     /// Adds a field that is always present, `offset` bytes into the value.
@@ -89,11 +117,14 @@ impl PointerMap {
         } else if self.traced
             || field.traced
             || !offset.is_multiple_of(WORD)
-            || word > field.bits.leading_zeros() as usize
+            || word > (field.bits | field.packed_bits).leading_zeros() as usize
         {
             Self::TRACED
         } else {
-            Self::of_bits(self.bits | field.bits << word)
+            Self {
+                packed_bits: self.packed_bits | field.packed_bits << word,
+                ..Self::of_bits(self.bits | field.bits << word)
+            }
         }
     }
 
@@ -110,22 +141,23 @@ impl PointerMap {
 
 impl PartialEq for PointerMap {
     fn eq(&self, other: &Self) -> bool {
-        self.bitmap() == other.bitmap()
+        (self.bitmap(), self.packed_bitmap()) == (other.bitmap(), other.packed_bitmap())
     }
 }
 
 impl Hash for PointerMap {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.bitmap().hash(state);
+        (self.bitmap(), self.packed_bitmap()).hash(state);
     }
 }
 
 impl fmt::Debug for PointerMap {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.bitmap() {
-            None => f.write_str("Traced"),
-            Some(0) => f.write_str("None"),
-            Some(bits) => write!(f, "Bitmap({bits:#b})"),
+        match (self.bitmap(), self.packed_bits) {
+            (None, _) => f.write_str("Traced"),
+            (Some(0), 0) => f.write_str("None"),
+            (Some(bits), 0) => write!(f, "Bitmap({bits:#b})"),
+            (Some(bits), packed) => write!(f, "Bitmap({bits:#b}, packed: {packed:#b})"),
         }
     }
 }

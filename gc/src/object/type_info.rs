@@ -52,6 +52,8 @@ pub struct TypeInfo {
 pub(crate) enum Scan {
     Never,
     Bitmap,
+    /// By both bitmaps.
+    Packed,
     Traced,
     /// The fixed part by its map, then each element by the elements' map.
     Sequence,
@@ -170,6 +172,7 @@ impl TypeInfo {
             plain_bytes,
             simple_bytes: if mem::needs_drop::<T>() { 0 } else { plain_bytes },
             scan: match T::POINTERS.bitmap() {
+                Some(_) if T::POINTERS.packed_bits() != 0 => Scan::Packed,
                 Some(0) => Scan::Never,
                 Some(_) => Scan::Bitmap,
                 None => Scan::Traced,

@@ -7,7 +7,7 @@ use super::{
 use crate::{
     memory::CARD_BYTES,
     mutator::RootRef,
-    object::{Elements, Object, Scan, Slot, Tracer, TypeInfo, Visitor},
+    object::{Elements, Object, PackedWord, PointerMap, Scan, Slot, Tracer, TypeInfo, Visitor},
     platform::{Address, WORD},
 };
 use std::ops::Range;
@@ -45,6 +45,7 @@ pub(super) trait Scanner: Visitor + Sized {
         unsafe {
             match info.scan {
                 Scan::Bitmap | Scan::Never => self.scan_bitmap(object.address(), info.pointers.bits()),
+                Scan::Packed => self.scan_mapped(object.address(), info.pointers),
                 Scan::Traced => _ = self.scan_traced(object.address(), info, is_old),
                 Scan::Sequence => self.scan_sequence(object, info, is_old),
             }
@@ -61,8 +62,8 @@ pub(super) trait Scanner: Visitor + Sized {
         let bytes = unsafe {
             match info.pointers.bitmap() {
                 Some(bits) => {
-                    self.scan_bitmap(value, bits);
-                    mapped_bytes(bits)
+                    self.scan_mapped(value, info.pointers);
+                    mapped_bytes(bits | info.pointers.packed_bits())
                 }
                 None => self.scan_traced(value, info, is_old),
             }
@@ -83,6 +84,36 @@ pub(super) trait Scanner: Visitor + Sized {
                 if !pointer.is_null() {
                     self.visit_slot(Slot::at(slot), Object::at(Address::of(pointer)));
                 }
+            }
+        }
+    }
+
+    /// Scans by both of the map's bitmaps.
+    ///
+    /// # Safety
+    /// See the trait.
+    #[inline(always)]
+    unsafe fn scan_mapped(&mut self, value: Address, map: PointerMap) {
+        let mut packed_bits = map.packed_bits();
+        // SAFETY: the map is the value's own.
+        unsafe {
+            self.scan_bitmap(value, map.bits());
+            while packed_bits != 0 {
+                self.scan_packed(value + packed_bits.trailing_zeros() as usize * WORD);
+                packed_bits &= packed_bits - 1;
+            }
+        }
+    }
+
+    /// # Safety
+    /// See the trait. A packed value starts at `slot`.
+    #[inline(always)]
+    unsafe fn scan_packed(&mut self, slot: Address) {
+        // SAFETY: such a word has an object's address if it is a pointer.
+        unsafe {
+            let word = slot.as_ptr::<PackedWord>().read();
+            if word.is_pointer() {
+                self.visit_slot(Slot::packed(slot), Object::at(word.address()));
             }
         }
     }
@@ -154,11 +185,13 @@ pub(super) trait Scanner: Visitor + Sized {
     /// See the trait. `first` starts `len` such elements.
     #[inline(always)]
     unsafe fn scan_elements(&mut self, first: Address, len: usize, elements: Elements, is_old: bool) {
-        let mut bytes = len * elements.size;
+        let (mut bytes, starts) = (len * elements.size, (0..len).map(|index| first + index * elements.size));
         // SAFETY: the map and the function are those of the elements.
         unsafe {
             match elements.pointers.bitmap() {
-                Some(bits) => (0..len).for_each(|index| self.scan_bitmap(first + index * elements.size, bits)),
+                Some(bits) if elements.pointers.packed_bits() == 0 => starts.for_each(|at| self.scan_bitmap(at, bits)),
+                Some(_) if elements.size == size_of::<PackedWord>() => starts.for_each(|at| self.scan_packed(at)),
+                Some(_) => starts.for_each(|at| self.scan_mapped(at, elements.pointers)),
                 None => Tracer::with(self, covered(first..first + len * elements.size, is_old), |tracer| {
                     (elements.trace)(first, len, tracer);
                     bytes = tracer.element_bytes();

@@ -5,7 +5,7 @@ use crate::{
     collect::Parts,
     memory::{Bitmap, Block, BlockKind, CARD_BYTES, Card, Words},
     mutator::{RootRef, World},
-    object::{Flags, MAX_SMALL_BYTES, Object, PointerMap, State, Tracer, Visitor},
+    object::{Flags, MAX_SMALL_BYTES, Object, PackedWord, PointerMap, State, Tracer, Visitor},
     platform::{Address, WORD, copies::registry},
 };
 use std::{collections::HashSet, ops::Range};
@@ -147,15 +147,19 @@ impl Check<'_> {
     ) -> Result<(bool, Vec<Range<Address>>), Fault> {
         let mut traced = Traced::default();
         Tracer::with(&mut traced, value.clone(), trace);
-        if let Some(bits) = map.bitmap() {
-            let slots =
-                (0..u64::BITS as usize).filter(|word| bits >> word & 1 != 0).map(|word| value.start + word * WORD);
-            if slots.clone().any(|slot| slot >= value.end) {
-                return Err(format!("has the bitmap {bits:#b}, which is longer than the value"));
+        if let Some((bits, packed_bits)) = map.bitmap().zip(map.packed_bitmap()) {
+            let slots = |bits: u64| {
+                (0..u64::BITS as usize).filter(move |word| bits >> word & 1 != 0).map(|word| value.start + word * WORD)
+            };
+            if slots(bits | packed_bits).any(|slot| slot >= value.end) {
+                return Err(format!("has the bitmap {:#b}, which is longer than the value", bits | packed_bits));
             }
             // SAFETY: the words are inside the value, and its map says that they are initialized.
-            let words = slots.map(|slot| Address::of(unsafe { slot.as_ptr::<*mut u8>().read() }));
-            let mut mapped: Vec<_> = words.filter(|word| word.0 != 0).collect();
+            let words = slots(bits).map(|slot| Address::of(unsafe { slot.as_ptr::<*mut u8>().read() }));
+            // SAFETY: as above.
+            let packed = slots(packed_bits).map(|slot| unsafe { slot.as_ptr::<PackedWord>().read() });
+            let packed = packed.filter(|word| word.is_pointer()).map(PackedWord::address);
+            let mut mapped: Vec<_> = words.filter(|word| word.0 != 0).chain(packed).collect();
             let mut visited: Vec<_> = traced.targets.iter().map(|target| target.address()).collect();
             mapped.sort_unstable();
             visited.sort_unstable();

@@ -27,5 +27,6 @@ pub mod macro_support {
     pub use super::derive_support::*;
     pub use super::plan::*;
     pub use crate::object::Meter;
+    pub use crate::object::packed::{Choice, Counts, Kind, Only, Payload};
     pub use tenure_derive::trace_dyn;
 }

@@ -21,6 +21,10 @@ const IS_64_BIT: bool = usize::BITS == 64;
 pub(crate) const ADDRESS_BITS: u32 = if IS_64_BIT { 48 } else { 32 };
 pub(crate) const REGION_BITS: u32 = if IS_64_BIT { 28 } else { 24 };
 pub(crate) const REGION_COUNT: usize = 1 << (ADDRESS_BITS - REGION_BITS);
+/// On x86-64, illumos and Solaris also map memory in the highest 2^47 bytes. The processor has no
+/// addresses between those and the lowest 2^47, so the low 48 bits still tell any two apart.
+pub(crate) const USES_BOTH_ENDS: bool =
+    cfg!(all(any(target_os = "illumos", target_os = "solaris"), target_arch = "x86_64"));
 
 /// Importing skips the groups of entries that are unused, as reading all would touch 8 MiB.
 const GROUP_LEN: usize = 256;

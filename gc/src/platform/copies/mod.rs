@@ -65,5 +65,5 @@ cfg_select! {
     }
 }
 
-pub(crate) use directory::{ADDRESS_BITS, Directory, REGION_BITS, REGION_COUNT};
+pub(crate) use directory::{ADDRESS_BITS, Directory, REGION_BITS, REGION_COUNT, USES_BOTH_ENDS};
 pub(crate) use home::Home;

@@ -246,14 +246,16 @@ impl<const IN_SLICES: bool, const PARALLEL: bool> Marking<IN_SLICES, PARALLEL> {
         self.0.marked.bytes += info.simple_bytes;
         // SAFETY: a type with `simple_bytes` has no elements.
         unsafe {
-            if info.scan == Scan::Traced {
+            if IN_SLICES {
+                self.0.findings.holder = object.address();
+            }
+            if matches!(info.scan, Scan::Never | Scan::Bitmap) {
+                self.scan_bitmap(object.address(), info.pointers.bits());
+            } else if info.scan == Scan::Packed {
+                self.scan_mapped(object.address(), info.pointers);
+            } else {
                 self.0.findings.holder = object.address();
                 self.scan_traced(object.address(), info, true);
-            } else {
-                if IN_SLICES {
-                    self.0.findings.holder = object.address();
-                }
-                self.scan_bitmap(object.address(), info.pointers.bits());
             }
         }
     }
