@@ -74,3 +74,21 @@ fn a_leaf_key_is_looked_up_by_its_value() {
     let ordered: std::collections::BTreeMap<_, _> = entries().collect();
     assert_eq!((hashed.get(&Untraceable(7)), ordered.get(&Untraceable(7))), (Some(&7), Some(&7)));
 }
+
+/// A `Leaf<K>` borrows as two types, so these calls have to say which. The changelog lists them.
+#[test]
+fn a_lookup_can_name_the_type_of_its_key() {
+    use std::borrow::Borrow;
+    use tenure::Leaf;
+
+    let map = std::collections::BTreeMap::from([(Leaf(7u32), "seven")]);
+    assert_eq!(map.get(&Leaf::from(7)), Some(&"seven"));
+    assert_eq!(map.range::<Leaf<u32>, _>(..).count(), 1);
+    assert_eq!([Leaf(7), Leaf(8)].iter().filter(|key| map.contains_key(*key)).count(), 1);
+    Heap::new().enter(|mc| assert_eq!(map.get(&*mc.alloc(Leaf(7))), Some(&"seven")));
+
+    let cell = Leaf(RefCell::new(7));
+    assert_eq!(*cell.0.borrow(), 7);
+    let same: &Leaf<RefCell<u8>> = cell.borrow();
+    assert!(std::ptr::eq(same, &cell));
+}

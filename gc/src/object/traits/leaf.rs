@@ -21,7 +21,8 @@ use std::ops::{Deref, DerefMut};
 /// });
 /// ```
 ///
-/// It compares and hashes as its value does, so a map with `Leaf<K>` keys is looked up by `&K`.
+/// It compares and hashes as its value does, so a map with `Leaf<K>` keys is looked up by `&K`. Where Rust cannot
+/// infer which of the two is meant, name it, as in `map.range::<Leaf<K>, _>(..)`.
 ///
 /// ```
 /// use std::collections::HashMap;
