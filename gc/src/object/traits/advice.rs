@@ -113,7 +113,9 @@ probe!(FitsInBinaryHeap: [T] BinaryHeap<T>);
 #[diagnostic::on_unimplemented(
     message = "the collector cannot update a `Gc` behind a `Pin`, which lends no `&mut`",
     label = "leave the `Pin` out, as in `Box<dyn Trait<'gc> + 'gc>`",
-    note = "if a method takes `Pin<&mut Self>`, give its trait the supertrait `Unpin`, and call it through `Pin::new`"
+    note = "if a method takes `Pin<&mut Self>`, give its trait the supertrait `Unpin`, and call it through `Pin::new`",
+    note = "a future cannot be traced: make it `'static`, mark the field `#[trace(skip)]`, \
+            and let it hold a `Handle` in place of each `Gc`"
 )]
 pub trait FitsInPin {}
 probe!(FitsInPin: [T] Pin<T>);
