@@ -3,12 +3,13 @@
 //! A name proves nothing, so the expansion asks the library's `advice` about each suspect.
 
 use crate::mentions::{self, last_segment, type_arguments, ungrouped};
-use crate::parse::Field;
-use crate::plan;
+use crate::parse::Input;
+use crate::plan::{self, Plan};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, quote_spanned};
+use syn::visit::{self, Visit};
 use syn::visit_mut::{self, VisitMut};
-use syn::{DeriveInput, Generics, Lifetime, Type, TypeParamBound, TypeTraitObject, parse_quote};
+use syn::{DeriveInput, Lifetime, Type, TypeParamBound, TypeTraitObject, parse_quote};
 
 /// Containers whose first argument must be `'static`.
 const STATIC_ONLY: &str = "Cell OnceCell RefCell Mutex OnceLock RwLock Arc Rc Weak Pin \
@@ -31,13 +32,38 @@ enum Question<'a> {
     Lifetime(&'static str),
     /// Is the trait object in the container `'static`, for want of a bound?
     Object,
+    /// What is the part really? The library's function of this name looks for one kind of fault.
+    Kind(&'static str),
 }
 
-pub fn suspects<'a>(field: &Field<'a>, generics: &Generics, gc: &Lifetime) -> Vec<Suspect<'a>> {
-    let mut found = if field.skipped { Vec::from_iter(tied(field.ty, "skipped", gc)) } else { within(field.ty, gc) };
+pub fn suspects<'a>(input: &'a Input, gc: &Lifetime) -> Vec<Suspect<'a>> {
+    let generics = &input.syntax.generics;
+    let fields = || input.variants.iter().flat_map(|variant| &variant.fields);
+    let (mut found, mut has_brand) = (Vec::new(), false);
+    for field in fields() {
+        if field.skipped {
+            found.extend(tied(field.ty, "skipped", gc));
+            continue;
+        }
+        for leaf in Plan::of(field.ty, input).leaves() {
+            match leaf {
+                Plan::Whole(part) | Plan::Function(part) => found.extend(within(part, gc)),
+                Plan::Marked(part) if mentions::lifetime(part, gc) => {
+                    found.extend(["marks_traced", "marks_no_borrow"].map(|kind| of_kind(part, kind)));
+                }
+                Plan::Brand(_) => has_brand = true,
+                _ => {}
+            }
+        }
+    }
+    if has_brand {
+        let mut held = Held(Vec::new());
+        fields().for_each(|field| held.visit_type(field.ty));
+        found.extend(held.0.into_iter().map(|part| of_kind(part, "beside_brand")));
+    }
     // Under another lifetime an associated type may not exist, and an alias gets only the type parameters.
     found.retain(|Suspect { part, question }| match question {
-        Question::Content(_) => true,
+        Question::Content(_) | Question::Kind(_) => true,
         _ if mentions::associated_type(part, generics) => false,
         Question::Lifetime(_) => true,
         Question::Object => {
@@ -45,6 +71,46 @@ pub fn suspects<'a>(field: &Field<'a>, generics: &Generics, gc: &Lifetime) -> Ve
         }
     });
     found
+}
+
+/// The markers that may borrow for the lifetime, each with its plan.
+///
+/// `&'gc T` implies `T: 'gc`, which the rebound type lacks. rustc reports that before it reads any body, so only a
+/// signature can give the real cause first.
+pub fn borrowing_markers<'a>(input: &'a Input, gc: &Lifetime) -> Vec<(&'a Type, Plan<'a>)> {
+    let may_imply_bound = |part: &Type| {
+        mentions::lifetime(part, gc)
+            && input.syntax.generics.type_params().any(|param| mentions::name(part, &param.ident))
+            && !last_segment(part).is_some_and(|last| STATIC_ONLY.split(' ').any(|name| last.ident == name))
+    };
+    let leaves = input.traced_fields().flat_map(|field| Plan::of(field.ty, input).leaves());
+    let markers = leaves.filter_map(|plan| match plan {
+        Plan::Brand(part) => Some((part, plan)),
+        Plan::Marked(part) if may_imply_bound(part) => Some((part, plan)),
+        _ => None,
+    });
+    markers.collect()
+}
+
+fn of_kind<'a>(part: &'a Type, kind: &'static str) -> Suspect<'a> {
+    Suspect { part, question: Question::Kind(kind) }
+}
+
+/// Collects a type and those in it of which it may hold a value.
+struct Held<'a>(Vec<&'a Type>);
+
+impl<'a> Visit<'a> for Held<'a> {
+    fn visit_type(&mut self, ty: &'a Type) {
+        let is_marker = last_segment(ty).is_some_and(|segment| segment.ident == "PhantomData");
+        if matches!(ty, Type::Path(_) | Type::Ptr(_) | Type::Macro(_)) {
+            self.0.push(ty);
+        }
+        if !is_marker && !matches!(ty, Type::BareFn(_) | Type::TraitObject(_) | Type::Ptr(_)) {
+            visit::visit_type(self, ty);
+        }
+    }
+
+    fn visit_expr(&mut self, _: &syn::Expr) {}
 }
 
 fn tied<'a>(part: &'a Type, kind: &'static str, gc: &Lifetime) -> Option<Suspect<'a>> {
@@ -76,7 +142,9 @@ fn within<'a>(ty: &'a Type, gc: &Lifetime) -> Vec<Suspect<'a>> {
         Some(content) if is_one_of(STATIC_ONLY) && mentions::lifetime(content, gc) => {
             vec![Suspect { part: ty, question: Question::Content(content) }]
         }
-        _ if !is_one_of(TRANSPARENT) => Vec::new(),
+        _ if !is_one_of(TRANSPARENT) => {
+            Vec::from_iter(mentions::lifetime(ty, gc).then(|| of_kind(ty, "unplanned_marker")))
+        }
         _ if arguments.iter().any(lacks_bound) => vec![Suspect { part: ty, question: Question::Object }],
         _ => within_each(arguments),
     }
@@ -104,6 +172,13 @@ impl Suspect<'_> {
                 use #library::NoAdvice as _;
                 let _ = #library::Probe::<#part, #content>::check;
             },
+            Question::Kind(kind) => {
+                let function = Ident::new(kind, span);
+                quote_spanned! {span=>
+                    use #library::OtherKind as _;
+                    let _ = #library::Kind::<#part>::#function;
+                }
+            }
             Question::Lifetime(kind) => {
                 let arguments = generics.split_for_impl().1;
                 let under = |new| rewritten(part, Rename { old: gc, new, owner: parse_quote!(#name #arguments) });

@@ -10,7 +10,8 @@ use crate::rebinding::{self, Rebinding, flatten, same_tokens};
 use proc_macro2::Ident;
 use syn::visit::{self, Visit};
 use syn::{
-    Generics, Macro, Type, TypeParamBound, TypePath, TypeReference, TypeTraitObject, WherePredicate, parse_quote,
+    Generics, Macro, TraitBoundModifier, Type, TypeParamBound, TypePath, TypeReference, TypeTraitObject,
+    WherePredicate, parse_quote,
 };
 
 pub struct Bounds {
@@ -22,20 +23,24 @@ pub struct Bounds {
 
 pub fn infer(input: &Input) -> Bounds {
     let (declared, crate_path) = (&input.syntax.generics, &input.crate_path);
-    let (mut uses, mut marked) = (Uses::new(declared), Uses::new(declared));
-    for part in input.traced_fields().flat_map(|field| Plan::of(field.ty).leaves()) {
-        match part {
-            Plan::Whole(ty) => uses.visit_type(ty),
-            Plan::Marker(ty) => marked.visit_type(ty),
-            _ => {}
+    let (mut uses, mut held) = (Uses::new(declared), Uses::new(declared));
+    for part in input.traced_fields().flat_map(|field| Plan::of(field.ty, input).leaves()) {
+        if let Plan::Whole(ty) | Plan::Marked(ty) = part {
+            uses.visit_type(ty);
+        }
+        if let Plan::Whole(ty) = part {
+            held.visit_type(ty);
         }
     }
 
     let required = input.bounds.clone().unwrap_or_else(|| {
-        let params = uses.params.iter().map(|param| parse_quote!(#param));
+        let params = held.params.iter().map(|param| parse_quote!(#param));
         let types = params.chain(uses.projections.iter().cloned());
         types.map(|ty: Type| parse_quote!(#ty: #crate_path::Trace)).collect()
     });
+    let marked = uses.params.iter().filter(|param| input.bounds.is_none() && !held.params.contains(param));
+    let marked = marked.map(|param| parse_quote!(#param: #crate_path::macro_support::TraceInMarker));
+    let trace = flatten(declared, &Vec::from_iter(required.iter().cloned().chain(marked)));
 
     // What must be `Trace` in one implementation must be `Rebind` in the other.
     let (mut traced, mut others) = (Vec::new(), Vec::new());
@@ -49,9 +54,6 @@ pub fn infer(input: &Input) -> Bounds {
         }
     }
     traced.iter().for_each(|on| uses.add_if_param(&on.bounded_ty));
-    // The `T` of `PhantomData<T>` is not traced, but may have the lifetime in it.
-    marked.params.into_iter().for_each(|param| uses.add_param(param));
-    others.extend(outlives_in_markers(input));
     let flat = flatten(declared, &others);
     let rebound = declared.type_params().map(|param| param.ident.clone());
     let rebound = rebound.filter(|param| uses.is_rebound(param, &flat)).collect();
@@ -76,32 +78,35 @@ pub fn infer(input: &Input) -> Bounds {
         }
     }
 
-    Bounds { trace: flatten(declared, &required), rebind, output: rebinding.output(crate_path) }
+    Bounds { trace, rebind, output: rebinding.output(crate_path) }
 }
 
-/// The `T: 'gc` of `PhantomData<&'gc T>`. rustc infers it for the type, but not for the output.
-fn outlives_in_markers(input: &Input) -> Vec<WherePredicate> {
-    struct References<'a>(&'a Generics, Vec<WherePredicate>);
+/// The type parameters that a marker leaves as they are.
+pub struct Fixed<'a> {
+    /// Those that are declared `'static`.
+    pub declared: Vec<&'a Ident>,
+    /// Also those that no field holds, and whose traits may imply `'static`, as `Any` does. Behind a function or a
+    /// pointer that is enough, and such a parameter need not be `Trace`.
+    pub presumed: Vec<&'a Ident>,
+}
 
-    impl Visit<'_> for References<'_> {
-        fn visit_type_reference(&mut self, reference: &TypeReference) {
-            let declared = self.0.lifetimes().map(|param| &param.lifetime);
-            for gc in declared.filter(|&gc| reference.lifetime.as_ref() == Some(gc)) {
-                let params = self.0.type_params().map(|param| &param.ident);
-                let borrowed = params.filter(|param| mentions::name(&reference.elem, param));
-                self.1.extend(borrowed.map(|param| -> WherePredicate { parse_quote!(#param: #gc) }));
-            }
-            visit::visit_type_reference(self, reference);
+impl<'a> Fixed<'a> {
+    pub fn of(input: &'a Input) -> Self {
+        let flat = flatten(&input.syntax.generics, input.bounds.as_deref().unwrap_or_default());
+        let mut uses = Uses::new(&input.syntax.generics);
+        input.traced_fields().for_each(|field| uses.visit_type(field.ty));
+        let is_trait = |bound: &TypeParamBound| matches!(bound, TypeParamBound::Trait(bound) if matches!(bound.modifier, TraitBoundModifier::None));
+        let may_be_static = |param: &Ident| {
+            rebinding::bounds_on(&flat, param).any(is_trait)
+                && !rebinding::bounds_on(&flat, param).any(|bound| mentions::is_trait(bound, "Trace"))
+        };
+        let is_static = |param: &&Ident| rebinding::is_declared_static(&flat, param);
+        let kept = || uses.declared().filter(|param| !uses.is_rebound(param, &flat));
+        Self {
+            declared: kept().filter(is_static).collect(),
+            presumed: kept().filter(|param| is_static(param) || may_be_static(param)).collect(),
         }
     }
-
-    let mut references = References(&input.syntax.generics, Vec::new());
-    for part in input.traced_fields().flat_map(|field| Plan::of(field.ty).leaves()) {
-        if let Plan::Marker(ty) = part {
-            references.visit_type(ty);
-        }
-    }
-    references.1
 }
 
 /// How the traced fields use the type parameters.

@@ -66,6 +66,7 @@ fn trace_impl(input: &Input, generics: &Generics) -> TokenStream {
         let terms = bindings(variant, "field").map(|(field, binding)| measure(input, field, &binding));
         quote!(#pattern => 0usize #(.saturating_add(#terms))*,)
     });
+    let markers = marker_advice(input);
     let no_drop = mentions::can_hold_gc(generics).then(|| quote!(<#support>::has_no_drop::<Self>();));
     quote! {
         #[automatically_derived]
@@ -93,7 +94,7 @@ fn trace_impl(input: &Input, generics: &Generics) -> TokenStream {
             }
 
             #[inline]
-            fn __check_support(_: #support) {
+            fn __check_support(_: #support) where #(#markers,)* {
                 #no_drop
             }
         }
@@ -110,16 +111,17 @@ fn can_hold_gc(input: &Input, field: &Field) -> bool {
 fn plan(input: &Input, field: &Field) -> Option<TokenStream> {
     let ty = field.ty;
     let (span, tenure) = locate(input, ty);
-    let planned = |plan: Plan| {
+    let library = quote_spanned!(span=> #tenure::macro_support);
+    let planned = |plan: Plan, otherwise: TokenStream| {
         let plan = (!plan.is_whole()).then(|| plan.to_type(&tenure, span))?;
-        Some(quote_spanned!(span=> #tenure::macro_support::Planned<#plan>))
+        Some(quote_spanned!(span=> #library::IfFits<#ty, #plan, #library::#otherwise>))
     };
     let choice = if can_hold_gc(input, field) {
-        planned(Plan::of(ty))?
+        planned(Plan::of(ty, input), quote_spanned!(span=> Whole))?
     } else {
-        let refusal = || quote_spanned!(span=> #tenure::macro_support::Unplanned);
-        let otherwise = planned(Plan::of_static(ty)).unwrap_or_else(refusal);
-        quote_spanned!(span=> #tenure::macro_support::IfTrace<#ty, #otherwise>)
+        let otherwise = planned(Plan::of_static(ty, input), quote_spanned!(span=> Opaque));
+        let otherwise = otherwise.unwrap_or_else(|| quote_spanned!(span=> #library::Unplanned));
+        quote_spanned!(span=> #library::IfTrace<#ty, #otherwise>)
     };
     // At the field's span, the call would get a label of its own in the middle of the type.
     let method = quote!(__plan);
@@ -199,18 +201,17 @@ fn field_pointers(input: &Input, Variant { suffix, .. }: &Variant, field: &Field
     let Field { member, ty, .. } = field;
     let (span, tenure) = locate(input, ty);
     let (support, binding) = (support(&tenure, span), Ident::new("__field", span));
-    let (plan, traced) = (Plan::of(ty), traced(input, field, &binding));
-    let seen = if plan.is_whole() {
-        quote!(#ty)
-    } else {
-        let plan = plan.to_type(&tenure, span);
-        quote_spanned!(span=> #tenure::macro_support::View<#plan, #ty>)
-    };
-    quote_spanned! {span=>
-        <#support>::field_pointers(<#seen as #tenure::Trace>::__POINTERS_OF, |__this: &mut Self| {
+    let traced = traced(input, field, &binding);
+    let pick = quote_spanned! {span=>
+        |__this: &mut Self| {
             let Self #suffix { #member: ref mut #binding, .. } = *__this else { <#support>::other_variant() };
             #traced
-        })
+        }
+    };
+    if Plan::of(ty, input).is_whole() {
+        quote_spanned!(span=> <#support>::field_pointers(<#ty as #tenure::Trace>::__POINTERS_OF, #pick))
+    } else {
+        quote_spanned!(span=> <#support>::view_pointers(#pick))
     }
 }
 
@@ -233,15 +234,25 @@ fn advice(input: &Input) -> TokenStream {
     let Some(gc) = input.syntax.generics.lifetimes().next() else {
         return TokenStream::new();
     };
-    let fields = input.variants.iter().flat_map(|variant| &variant.fields);
-    let suspects = fields.flat_map(|field| advice::suspects(field, &input.syntax.generics, &gc.lifetime));
-    let probes = suspects.map(|suspect| {
+    let probes = advice::suspects(input, &gc.lifetime).into_iter().map(|suspect| {
         let (span, tenure) = locate(input, suspect.part);
         let probe = suspect.probe(input.syntax, &gc.lifetime, &tenure, span);
         // A probe that is an imitation could diverge, and rustc checks no lifetimes in what it cannot reach.
         quote_spanned!(span=> if false { #probe })
     });
     probes.collect()
+}
+
+/// Predicates that always hold, but name a type that exists only if a marker borrows nothing.
+fn marker_advice(input: &Input) -> Vec<TokenStream> {
+    let lifetimes = input.syntax.generics.lifetimes();
+    let markers = lifetimes.flat_map(|gc| advice::borrowing_markers(input, &gc.lifetime));
+    let predicates = markers.map(|(part, plan)| {
+        let (span, tenure) = locate(input, part);
+        let plan = plan.to_type(&tenure, span);
+        quote_spanned!(span=> #tenure::macro_support::Marked<#part, #plan>: __core::marker::Sized)
+    });
+    predicates.collect()
 }
 
 fn rebind_impl(input: &Input, bounds: &Bounds) -> TokenStream {

@@ -7,6 +7,7 @@
 mod advice;
 mod bounds;
 mod expand;
+mod marker;
 mod mentions;
 mod parse;
 mod plan;

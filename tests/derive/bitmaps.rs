@@ -139,3 +139,20 @@ fn std_wrappers_keep_their_contents_bitmap() {
     assert_eq!(map::<Range<Pointer>>().bitmap(), Some(0b11));
     assert_eq!(map::<PhantomData<Pointer>>(), PointerMap::NONE);
 }
+
+#[test]
+fn a_function_or_a_marker_costs_an_array_no_bitmap() {
+    type Pair<'gc, T> = (Pointer<'gc>, T);
+    #[derive(Trace)]
+    struct Functions<'gc>([(Pointer<'gc>, fn(&str)); 2]);
+    #[derive(Trace)]
+    struct Markers<'gc, T: 'static>([(Pointer<'gc>, PhantomData<T>); 2]);
+    #[derive(Trace)]
+    struct Optional<'gc>(Option<(Pointer<'gc>, PhantomData<&'gc ()>)>);
+
+    let first = bit(offset_of!(Pair<fn(&str)>, 0));
+    assert_eq!(map::<Functions>().bitmap(), Some(first | first << 2));
+    assert_eq!(map::<Markers<u8>>().bitmap(), Some(0b11));
+    // The language does not promise that a tuple has a null niche.
+    assert_eq!(map::<Optional>(), PointerMap::TRACED);
+}

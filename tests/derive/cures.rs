@@ -1,11 +1,13 @@
 //! What the errors in `ui/advice` and `ui/guide` say to do instead. Each test has the name of its case there.
 
 use crate::moving::{Text, assert_survives};
+use std::collections::HashMap;
 use std::error::Error;
 use std::io::{self, Write};
 use std::num::ParseIntError;
 use std::pin::Pin;
-use tenure::{DynTrace, Gc, GcFn, Handle, Heap, Leaf, Shared, Trace, trace_dyn};
+use std::task::{Context, Poll, Waker};
+use tenure::{DynTrace, Gc, GcFn, GcRefCell, Handle, Heap, Leaf, Shared, Trace, trace_dyn};
 
 #[test]
 fn pin_and_object_without_bound() {
@@ -26,6 +28,39 @@ fn pin_and_object_without_bound() {
     assert_survives::<Running>(
         |texts| Running(Box::new(texts.fresh())),
         |_, running| vec![Pin::new(&*running.0).resume()],
+    );
+}
+
+#[test]
+fn pinned_future() {
+    #[derive(Trace)]
+    struct Task(#[trace(skip)] Pin<Box<dyn Future<Output = Handle<String>>>>);
+
+    Heap::new().enter(|mc| {
+        let text = mc.handle(mc.alloc(String::from("done")));
+        let task = mc.root(Task(Box::pin(async move { text })));
+        mc.collect();
+        let polled = task.into_inner(mc).0.as_mut().poll(&mut Context::from_waker(Waker::noop()));
+        assert!(matches!(polled, Poll::Ready(text) if *text.get(mc) == "done"));
+    });
+}
+
+#[test]
+fn function_behind_pointer() {
+    type Native = fn(&str) -> &str;
+
+    #[derive(Trace)]
+    struct Natives<'gc>(Gc<'gc, Leaf<Native>>, Gc<'gc, GcRefCell<HashMap<u8, Leaf<Native>>>>, Text<'gc>);
+
+    assert_survives::<Natives>(
+        |texts| {
+            let trim = Leaf(str::trim as Native);
+            Natives(texts.mc.alloc(trim), texts.mc.alloc(GcRefCell::new(HashMap::from([(0, trim)]))), texts.fresh())
+        },
+        |_, natives| {
+            assert_eq!((natives.0(" a"), natives.1.borrow()[&0]("b ")), ("a", "b"));
+            vec![natives.2]
+        },
     );
 }
 

@@ -12,6 +12,7 @@ mod leaves;
 mod lints;
 mod markers;
 mod moving;
+mod namesakes;
 mod objects;
 mod offsets;
 mod owned_bytes;

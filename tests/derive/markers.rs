@@ -1,20 +1,25 @@
-//! `PhantomData` of types that are not `Trace`.
+//! `PhantomData` of types that are not `Trace`. The markers that are refused are in `ui/markers`.
+
+#![expect(clippy::type_complexity, reason = "the derive must see the types written out")]
 
 use crate::moving::{Text, assert_survives};
+use std::any::Any;
 use std::cell::Cell;
 use std::marker::PhantomData;
-use tenure::{Heap, Trace};
+use std::ptr::NonNull;
+use tenure::{Gc, GcCell, Heap, Trace};
 
 struct Untraceable;
 
 #[test]
-fn a_marker_can_have_the_lifetime_with_any_variance() {
+fn a_brand_can_have_any_variance() {
     #[derive(Trace, Default)]
     struct Markers<'gc> {
         covariant: PhantomData<&'gc ()>,
         invariant: PhantomData<Cell<&'gc ()>>,
-        both_ways: std::marker::PhantomData<fn(&'gc ()) -> &'gc mut Untraceable>,
-        nested: Option<(u8, PhantomData<&'gc [Untraceable]>)>,
+        pointer: PhantomData<*mut &'gc ()>,
+        both_ways: std::marker::PhantomData<fn(&'gc ()) -> &'gc mut ()>,
+        nested: Option<(u8, PhantomData<(&'gc (), Untraceable)>)>,
         foreign: PhantomData<Untraceable>,
     }
     #[derive(Trace)]
@@ -25,9 +30,9 @@ fn a_marker_can_have_the_lifetime_with_any_variance() {
 }
 
 #[test]
-fn any_type_can_be_marked_in_an_object() {
+fn any_static_type_can_be_marked_in_an_object() {
     #[derive(Trace)]
-    struct Id<U: ?Sized>(u32, PhantomData<U>);
+    struct Id<U: ?Sized + 'static>(u32, PhantomData<U>);
 
     Heap::new().enter(|mc| {
         let (foreign, object) = (Id::<Untraceable>(1, PhantomData), Id::<dyn Send>(2, PhantomData));
@@ -38,15 +43,18 @@ fn any_type_can_be_marked_in_an_object() {
 #[test]
 fn a_static_parameter_can_be_any_type_in_a_root() {
     #[derive(Trace)]
-    struct Typed<'gc, U: ?Sized + 'static>(Text<'gc>, PhantomData<U>);
+    struct Typed<'gc, U: ?Sized + 'static>(Text<'gc>, PhantomData<U>, PhantomData<(*const U, fn(&U), &'gc ())>);
 
-    assert_survives::<Typed<[Untraceable]>>(|texts| Typed(texts.fresh(), PhantomData), |_, typed| vec![typed.0]);
+    assert_survives::<Typed<[Untraceable]>>(
+        |texts| Typed(texts.fresh(), PhantomData, PhantomData),
+        |_, typed| vec![typed.0],
+    );
 }
 
 #[test]
-fn a_parameter_behind_a_function_or_a_pointer_can_be_any_type_in_a_root() {
+fn a_trait_can_make_a_parameter_static_behind_a_function_or_a_pointer() {
     #[derive(Trace)]
-    struct Typed<'gc, T, U: ?Sized>(Text<'gc>, PhantomData<fn() -> T>, PhantomData<*const U>);
+    struct Typed<'gc, T: Any, U: ?Sized + Any>(Text<'gc>, PhantomData<fn() -> T>, PhantomData<*const U>);
 
     assert_survives::<Typed<Untraceable, [Untraceable]>>(
         |texts| Typed(texts.fresh(), PhantomData, PhantomData),
@@ -55,14 +63,14 @@ fn a_parameter_behind_a_function_or_a_pointer_can_be_any_type_in_a_root() {
 }
 
 #[test]
-fn a_marker_can_borrow_a_parameter() {
+fn a_static_parameter_is_passed_on_with_no_bound() {
     #[derive(Trace)]
-    struct Lent<'gc, T, U>(T, PhantomData<&'gc T>, PhantomData<&'gc mut [U]>);
+    struct Id<U: 'static>(PhantomData<U>);
+    #[derive(Trace)]
+    #[trace(bound = "")]
+    struct Outer<'gc, U: 'static>(Text<'gc>, Id<U>);
 
-    assert_survives::<Lent<Text, Untraceable>>(
-        |texts| Lent(texts.fresh(), PhantomData, PhantomData),
-        |_, lent| vec![lent.0],
-    );
+    assert_survives::<Outer<Untraceable>>(|texts| Outer(texts.fresh(), Id(PhantomData)), |_, outer| vec![outer.0]);
 }
 
 #[test]
@@ -71,12 +79,58 @@ fn a_marker_follows_a_parameter_that_is_rebound() {
     struct Held<T>(T, PhantomData<fn() -> T>, PhantomData<Cell<T>>);
     #[derive(Trace)]
     #[trace(bound = T: Trace)]
-    struct Id<T>(PhantomData<fn() -> T>);
+    struct Id<T: Sized>(PhantomData<fn() -> T>);
     #[derive(Trace)]
-    struct Node<'gc>(Held<Text<'gc>>, Id<Node<'gc>>);
+    struct Node<'gc>(Held<Text<'gc>>, Id<Node<'gc>>, PhantomData<fn(Node<'gc>) -> *const Self>);
 
     assert_survives::<Node>(
-        |texts| Node(Held(texts.fresh(), PhantomData, PhantomData), Id(PhantomData)),
+        |texts| Node(Held(texts.fresh(), PhantomData, PhantomData), Id(PhantomData), PhantomData),
         |_, node| vec![node.0.0],
+    );
+}
+
+#[test]
+fn a_typed_index_needs_no_attribute() {
+    #[derive(Trace)]
+    struct Id<T>(usize, PhantomData<fn() -> T>);
+    #[derive(Trace)]
+    struct Arena<T>(Vec<T>, Vec<Id<T>>);
+    #[derive(Trace)]
+    struct Node<'gc>(Text<'gc>, Id<Node<'gc>>);
+
+    assert_survives::<Arena<Node>>(
+        |texts| Arena(vec![Node(texts.fresh(), Id(0, PhantomData))], vec![Id(0, PhantomData)]),
+        |_, arena| vec![arena.0[arena.1[0].0].0],
+    );
+}
+
+#[test]
+fn a_brand_in_a_struct_of_its_own_goes_in_any_container() {
+    #[derive(Trace, Clone, Copy)]
+    struct Brand<'gc>(PhantomData<Cell<&'gc ()>>);
+    #[derive(Trace)]
+    struct Slot<'gc>(GcCell<(Text<'gc>, Brand<'gc>)>);
+
+    assert_survives::<Slot>(
+        |texts| Slot(GcCell::new((texts.fresh(), Brand(PhantomData)))),
+        |_, slot| vec![slot.0.get().0],
+    );
+}
+
+#[test]
+fn a_raw_pointer_is_only_refused_beside_a_brand() {
+    #[derive(Trace)]
+    struct Device(NonNull<u8>, PhantomData<&'static ()>);
+    #[derive(Trace)]
+    struct Branded<'gc>(Device, Text<'gc>, PhantomData<&'gc ()>, PhantomData<*const u8>, fn(*const u8));
+    #[derive(Trace)]
+    struct Plain<'gc>(*const u8, Branded<'gc>, PhantomData<Gc<'gc, ()>>);
+
+    assert_survives::<Plain>(
+        |texts| {
+            let device = Device(NonNull::dangling(), PhantomData);
+            Plain(std::ptr::null(), Branded(device, texts.fresh(), PhantomData, PhantomData, drop), PhantomData)
+        },
+        |_, plain| vec![plain.1.1],
     );
 }

@@ -100,7 +100,7 @@ enums! {
     Poll<T> { Ready; Pending } = PointerMap::NONE.with_traced(T::POINTERS);
 }
 
-// SAFETY: there is no value. The bound is for `Rebind`, which cannot name the output for any other `T`.
+// SAFETY: there is no value, and the bound keeps the marker from standing for a borrow.
 unsafe impl<T: ?Sized + Trace> Trace for PhantomData<T> {
     const POINTERS: PointerMap = PointerMap::NONE;
 

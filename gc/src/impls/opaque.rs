@@ -118,32 +118,46 @@ leaves! {
 }
 
 /// The bound of a second implementation for each function pointer. With only one, rustc would choose it for
-/// `fn(&str)`, and later say that it "is not general enough". With two, it rejects both and gives `Trace`'s advice.
-trait NoType: Trace {}
+/// `fn(&str)`, and later say that it "is not general enough". With two, it rejects both and gives our advice.
+trait NoType<'new>: Trace + Rebind<'new> {}
 
-/// Function pointers of every arity up to the given one. One that is generic over a lifetime, such
-/// as `fn(&str)`, is a type of its own that no implementation can cover; the derive has a plan for it.
-macro_rules! function_pointers {
-    ($($first:ident $($rest:ident)*)?) => {
-        leaves! {
-            [R $(, $first $(, $rest)*)?] for fn($($first $(, $rest)*)?) -> R;
-            [R $(, $first $(, $rest)*)?] for unsafe fn($($first $(, $rest)*)?) -> R;
-            [R $(, $first $(, $rest)*)?] for extern "C" fn($($first $(, $rest)*)?) -> R;
-            [R $(, $first $(, $rest)*)?] for unsafe extern "C" fn($($first $(, $rest)*)?) -> R;
-        }
+/// Implements both traits for a function pointer, and again under [`NoType`].
+macro_rules! function_pointer {
+    ([$($param:ident)+] $function:ty) => {
+        leaves! { [$($param),+] for $function; }
 
         // SAFETY: it applies to no type.
         #[doc(hidden)]
         #[diagnostic::do_not_recommend]
-        unsafe impl<R $(, $first $(, $rest)*)?> Trace for fn($($first $(, $rest)*)?) -> R
+        unsafe impl<$($param),+> Trace for $function
         where
-            Self: NoType,
+            Self: NoType<'static>,
         {
             const POINTERS: PointerMap = PointerMap::NONE;
 
             fn trace(&mut self, _: &mut Tracer) {}
         }
 
+        // SAFETY: it applies to no type.
+        #[doc(hidden)]
+        #[diagnostic::do_not_recommend]
+        unsafe impl<'new, $($param),+> Rebind<'new> for $function
+        where
+            Self: NoType<'new>,
+        {
+            type Output = Self;
+        }
+    };
+}
+
+/// Function pointers of every arity up to the given one. One that is generic over a lifetime, such
+/// as `fn(&str)`, is a type of its own that no implementation can cover; the derive has a plan for it.
+macro_rules! function_pointers {
+    ($($first:ident $($rest:ident)*)?) => {
+        function_pointer!([R $($first $($rest)*)?] fn($($first $(, $rest)*)?) -> R);
+        function_pointer!([R $($first $($rest)*)?] unsafe fn($($first $(, $rest)*)?) -> R);
+        function_pointer!([R $($first $($rest)*)?] extern "C" fn($($first $(, $rest)*)?) -> R);
+        function_pointer!([R $($first $($rest)*)?] unsafe extern "C" fn($($first $(, $rest)*)?) -> R);
         $(function_pointers!($($rest)*);)?
     };
 }

@@ -3,10 +3,10 @@
 use super::{owned_bytes, trace_each, trace_element};
 use crate::object::{
     PointerMap, Trace, Tracer,
-    macro_support::{Each, Marker, Opaque, View, Whole},
+    macro_support::{Each, Opaque, View, Whole},
     measured,
 };
-use std::{collections::VecDeque, marker::PhantomData, mem::offset_of, ptr};
+use std::{collections::VecDeque, mem::offset_of, ptr};
 
 // SAFETY: the view is transparent, and forwards everything.
 unsafe impl<T: ?Sized + Trace> Trace for View<Whole, T> {
@@ -28,14 +28,6 @@ unsafe impl<T: ?Sized + 'static> Trace for View<Opaque, T> {
     fn trace(&mut self, _: &mut Tracer) {}
 }
 
-// SAFETY: there is no value.
-unsafe impl<T: ?Sized> Trace for View<Marker, PhantomData<T>> {
-    const POINTERS: PointerMap = PointerMap::NONE;
-
-    #[inline]
-    fn trace(&mut self, _: &mut Tracer) {}
-}
-
 /// Implements `Trace` for views of containers, given how to trace and to measure one.
 macro_rules! containers {
     ($(
@@ -43,8 +35,8 @@ macro_rules! containers {
         |$value:ident, $tracer:ident| $trace:expr;
         $(holding $element:ty,)? |$this:ident, $meter:ident| $bytes:expr;
     )+) => {$(
-        // SAFETY: every element is traced in place, and dropping the container only drops them. The map is never a
-        // bitmap of pointers.
+        // SAFETY: every element is traced in place, and dropping the container only drops them. Only an array's map
+        // is a bitmap of pointers, and it is that of an array of views, which are transparent.
         unsafe impl<P, $($generics)*> Trace for View<Each<P>, $container>
         where
             View<P, T>: Trace,
@@ -71,7 +63,7 @@ containers! {
     |slice, tracer| elements_mut::<P, T>(slice).trace(tracer);
     |this, meter| elements::<P, T>(&this.1).__measure(meter);
 
-    [T, const N: usize] [T; N] = PointerMap::NONE.with_traced(View::<P, T>::POINTERS);
+    [T, const N: usize] [T; N] = <[View<P, T>; N]>::POINTERS;
     |array, tracer| if !View::<P, T>::POINTERS.is_none() {
         array.iter_mut().for_each(|element| View::<P, T>::of_mut(element).trace(tracer));
     };

@@ -5,6 +5,8 @@ mod derive_support;
 mod dyn_trace;
 mod leaf;
 mod macros;
+mod marker;
+mod marker_advice;
 mod plan;
 mod rebind;
 mod trace;
@@ -25,6 +27,8 @@ pub use tenure_derive::Trace;
 pub mod macro_support {
     pub use super::advice::{Compare, Differ, NoAdvice, Part, Probe};
     pub use super::derive_support::*;
+    pub use super::marker::{Brand, Marker};
+    pub use super::marker_advice::{Kind, Marked, OtherKind, TraceInMarker};
     pub use super::plan::*;
     pub use crate::object::Meter;
     pub use tenure_derive::trace_dyn;

@@ -6,13 +6,13 @@
 //!
 //! A plan is a guess, and is not trusted. A [`View`] is `Trace`, and a plan [`Rebinds`], only for the real types that
 //! the plan suits. Two plans that suit one type find the same pointers, because a part is left out only if it is
-//! `'static` or a `PhantomData`. So it does not matter if two uses of a field have different plans.
+//! `'static` or a [marker](super::marker). So it does not matter if two uses of a field have different plans.
 
 use super::{
     Rebind, Trace,
     derive_support::{Is, Support},
 };
-use crate::object::Meter;
+use crate::object::{Meter, PointerMap};
 use std::{collections::VecDeque, marker::PhantomData, ops::Deref, ptr};
 
 /// The part is `Trace`.
@@ -22,10 +22,6 @@ pub struct Whole;
 /// The part is `'static`, and is left out.
 #[derive(Debug)]
 pub struct Opaque;
-
-/// The part is a `PhantomData`.
-#[derive(Debug)]
-pub struct Marker;
 
 /// The part is a container, whose elements have the plan `P`. The plan of a tuple is a tuple of plans.
 #[derive(Debug)]
@@ -50,14 +46,16 @@ impl<P, T: ?Sized> View<P, T> {
     }
 }
 
+/// `T` has the shape that the plan expects. The derive goes by names, and a `Vec` may be the user's own.
+pub trait Fits<T: ?Sized> {}
+
+impl<T: ?Sized> Fits<T> for Whole {}
+impl<T: ?Sized> Fits<T> for Opaque {}
+
 /// Rebinding `Old` by this plan gives `New`.
 ///
 /// # Safety
 /// `New` keeps rules 2 and 3 of [`Rebind`], as the `Output` of `Old`.
-#[diagnostic::on_unimplemented(
-    message = "the derive took `{Old}` for a type of std by its name",
-    note = "an alias with another name keeps it from doing so"
-)]
 pub unsafe trait Rebinds<'new, Old: ?Sized, New: ?Sized> {
     /// Having no receiver, it rules out a trait object with this supertrait.
     fn forbid_objects() {}
@@ -69,28 +67,34 @@ unsafe impl<'new, Old: ?Sized + Rebind<'new>, New: ?Sized + Is<Old::Output>> Reb
 // SAFETY: there is no `Gc`, and nothing changes.
 unsafe impl<Old: ?Sized + 'static, New: ?Sized + Is<Old>> Rebinds<'_, Old, New> for Opaque {}
 
-// SAFETY: safe code can make a `PhantomData` of any type, so one proves nothing about a lifetime.
-unsafe impl<Old: ?Sized, New: ?Sized> Rebinds<'_, PhantomData<Old>, PhantomData<New>> for Marker {}
-
 macro_rules! containers {
-    ($([$($generics:tt)*] $old:ty => $new:ty;)+) => {$(
+    ($(<$size:tt $($sized:ident)? $(, const $length:ident)?> $old:ty => $new:ty;)+) => {$(
+        impl<P: Fits<Old>, Old: $size $($sized)? $(, const $length: usize)?> Fits<$old> for Each<P> {}
+
         // SAFETY: the elements are all that it owns.
-        unsafe impl<'new, P: Rebinds<'new, Old, New>, $($generics)*> Rebinds<'new, $old, $new> for Each<P> {}
+        unsafe impl<'new, P, Old: $size $($sized)?, New: $size $($sized)? $(, const $length: usize)?>
+            Rebinds<'new, $old, $new> for Each<P>
+        where
+            P: Rebinds<'new, Old, New>,
+        {
+        }
     )+};
 }
 
 containers! {
-    [Old, New] Option<Old> => Option<New>;
-    [Old, New] Vec<Old> => Vec<New>;
-    [Old, New] VecDeque<Old> => VecDeque<New>;
-    [Old, New] [Old] => [New];
-    [Old, New, const N: usize] [Old; N] => [New; N];
-    [Old: ?Sized, New: ?Sized] Box<Old> => Box<New>;
+    <Sized> Option<Old> => Option<New>;
+    <Sized> Vec<Old> => Vec<New>;
+    <Sized> VecDeque<Old> => VecDeque<New>;
+    <Sized> [Old] => [New];
+    <Sized, const N> [Old; N] => [New; N];
+    <?Sized> Box<Old> => Box<New>;
 }
 
 macro_rules! tuples {
     () => {};
     ($($plan:ident $old:ident $new:ident),+) => {
+        impl<$($plan: Fits<$old>, $old),+> Fits<($($old,)+)> for ($($plan,)+) {}
+
         // SAFETY: every field is rebound.
         unsafe impl<'new, $($plan: Rebinds<'new, $old, $new>, $old, $new),+> Rebinds<'new, ($($old,)+), ($($new,)+)>
             for ($($plan,)+)
@@ -116,6 +120,10 @@ pub struct IfTrace<T: ?Sized, Otherwise>(IfCopy<T, Otherwise>);
 #[derive(Debug)]
 pub struct IfCopy<T: ?Sized, Otherwise>(PhantomData<T>, Otherwise);
 
+/// Chooses the plan `P` if it [fits](Fits), and else the plan `Otherwise`.
+#[derive(Debug)]
+pub struct IfFits<T: ?Sized, P, Otherwise>(PhantomData<(P, T)>, Planned<Otherwise>);
+
 /// Chooses the plan `P`.
 #[derive(Debug)]
 pub struct Planned<P>(P);
@@ -138,8 +146,15 @@ impl<T: Copy, Otherwise> IfCopy<T, Otherwise> {
     }
 }
 
-impl<P> Planned<P> {
+impl<T: ?Sized, P: Fits<T>, Otherwise> IfFits<T, P, Otherwise> {
     /// What the derive saw.
+    pub fn __plan<Field: ?Sized>(&self) -> PhantomData<P> {
+        PhantomData
+    }
+}
+
+impl<P> Planned<P> {
+    /// The last resort.
     pub fn __plan<Field: ?Sized>(&self) -> PhantomData<P> {
         PhantomData
     }
@@ -168,6 +183,14 @@ impl<T: ?Sized, Otherwise> Deref for IfCopy<T, Otherwise> {
     }
 }
 
+impl<T: ?Sized, P, Otherwise> Deref for IfFits<T, P, Otherwise> {
+    type Target = Planned<Otherwise>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.1
+    }
+}
+
 /// A plan comes to these as the result type of a closure. That is never called, and being `Copy` has no destructor.
 impl Support {
     /// The field, to be traced by a plan.
@@ -183,6 +206,11 @@ impl Support {
     #[inline(always)]
     pub fn view_ref<Choice, P, T: ?Sized>(field: &T, _: impl Copy + FnOnce(Choice) -> PhantomData<P>) -> &View<P, T> {
         View::of(field)
+    }
+
+    /// The map of the view that the function picks. It is not called.
+    pub const fn view_pointers<Owner: ?Sized, V: ?Sized + Trace>(_: fn(&mut Owner) -> &mut V) -> PointerMap {
+        V::POINTERS
     }
 
     /// Measures a view. A bound on `View<P, T>` would send rustc through every plan before it knows `P`.

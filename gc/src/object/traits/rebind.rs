@@ -24,14 +24,16 @@ use super::{Trace, derive_support::Support};
 ///    each parameter on unchanged or rebound.*
 /// 2. The lifetime of every `Gc` that the value can own or reach becomes `'new`. *The derive checks
 ///    that each traced part of `Output` is the `Output` of that part of `Self`.*
-/// 3. No other lifetime changes, be it a borrow's or a brand's. *The derive checks that what it leaves out is
-///    `'static` in both types, or is a bare `PhantomData`, which anyone can make for any lifetime.*
+/// 3. No other lifetime changes, be it a borrow's or another library's brand. *The derive checks that what it leaves out is
+///    `'static` in both types, or is a `PhantomData` that names only such types, traced ones and `&()`.*
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be kept across a collection",
     label = "this type does not implement `Rebind`",
     note = "`#[derive(Trace)]` and `trace_dyn!` implement `Rebind`; generic code asks for `Rootable` or `PointerFree`",
-    note = "wrap another crate's type that holds no `Gc` in `tenure::Leaf`, as in `Result<T, Leaf<Error>>`",
-    note = "a type that is only named in a `PhantomData<U>` needs neither if the struct declares `U: 'static`"
+    note = "wrap a function pointer, or another crate's type that holds no `Gc`, in `tenure::Leaf`, \
+            as in `Gc<Leaf<fn(&str)>>` or `Result<T, Leaf<Error>>`",
+    note = "a type that is only named in a `PhantomData` is exempt if its parameter is declared `'static`; \
+            a struct that passes that parameter on also needs `#[trace(bound = \"\")]`"
 )]
 pub unsafe trait Rebind<'new> {
     /// The type under the new lifetime.

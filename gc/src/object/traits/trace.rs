@@ -69,7 +69,7 @@ use crate::object::{Meter, PointerMap, Tracer};
 ///    traces a copy, and does not read, move or drop a part once it has traced it. *The derive takes the
 ///    value apart without `..`, checks each field's real type, and builds both from the same fields.*
 /// 2. The value owns no borrow that could end, other than a `Gc`. *The derive requires each part of a field
-///    to be `Trace`, `'static` or a `PhantomData`.*
+///    to be `Trace`, `'static` or a `PhantomData` that names no borrow of data.*
 /// 3. A type that can own a `Gc` shows that pointer's lifetime in its parameters, so a `'static`
 ///    type owns none and need not be traced. *The derive inherits this from the fields.*
 /// 4. `trace` and `owned_bytes` may run on another thread, even if the type is not `Send`, and
@@ -116,6 +116,8 @@ use crate::object::{Meter, PointerMap, Tracer};
     label = "this type does not implement `Trace`",
     note = "add `#[derive(Trace)]` to a type of your own, or call `trace_dyn!` for a trait of your own",
     note = "if it is `'static`, and so holds no `Gc`, mark the field `#[trace(skip)]` or wrap it in `tenure::Leaf`",
+    note = "a type that is only named in a `PhantomData` is exempt if its parameter is declared `'static`; \
+            a struct that passes that parameter on also needs `#[trace(bound = \"\")]`",
     note = "these crates need tenure's feature of the same name, and this version in your Cargo.toml: \
             arrayvec 0.7, either 1, hashbrown 0.17, indexmap 2, slotmap 1, smallvec 1"
 )]
