@@ -6,9 +6,11 @@ mod capture;
 mod census;
 mod chains;
 mod dominators;
+mod holders;
 #[cfg(any(unix, windows))]
 #[allow(unsafe_code)]
 mod native_module;
+mod nesting;
 mod panics;
 mod pictures;
 mod rescans;
