@@ -49,7 +49,11 @@ pub fn suspects<'a>(input: &'a Input, gc: &Lifetime) -> Vec<Suspect<'a>> {
             match leaf {
                 Plan::Whole(part) | Plan::Function(part) => found.extend(within(part, gc)),
                 Plan::Marked(part) if mentions::lifetime(part, gc) => {
-                    found.extend(["marks_traced", "marks_no_borrow"].map(|kind| of_kind(part, kind)));
+                    // A parameter is not `Trace` in every body. `borrowing_markers` asks about those.
+                    if !mentions::type_parameter(part, generics) && !mentions::self_or_macro(part) {
+                        found.push(of_kind(part, "marks_traced"));
+                    }
+                    found.push(of_kind(part, "marks_no_borrow"));
                 }
                 Plan::Brand(_) => has_brand = true,
                 _ => {}
@@ -80,7 +84,7 @@ pub fn suspects<'a>(input: &'a Input, gc: &Lifetime) -> Vec<Suspect<'a>> {
 pub fn borrowing_markers<'a>(input: &'a Input, gc: &Lifetime) -> Vec<(&'a Type, Plan<'a>)> {
     let may_imply_bound = |part: &Type| {
         mentions::lifetime(part, gc)
-            && input.syntax.generics.type_params().any(|param| mentions::name(part, &param.ident))
+            && mentions::type_parameter(part, &input.syntax.generics)
             && !last_segment(part).is_some_and(|last| STATIC_ONLY.split(' ').any(|name| last.ident == name))
     };
     let leaves = input.traced_fields().flat_map(|field| Plan::of(field.ty, input).leaves());

@@ -117,7 +117,7 @@ fn plan(input: &Input, field: &Field) -> Option<TokenStream> {
         Some(quote_spanned!(span=> #library::IfFits<#ty, #plan, #library::#otherwise>))
     };
     let choice = if can_hold_gc(input, field) {
-        planned(Plan::of(ty, input), quote_spanned!(span=> Whole))?
+        planned(Plan::of(ty, input), quote_spanned!(span=> Namesake))?
     } else {
         let otherwise = planned(Plan::of_static(ty, input), quote_spanned!(span=> Opaque));
         let otherwise = otherwise.unwrap_or_else(|| quote_spanned!(span=> #library::Unplanned));

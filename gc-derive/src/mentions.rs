@@ -65,8 +65,12 @@ pub fn lifetime(syntax: &impl ToTokens, lifetime: &Lifetime) -> bool {
 /// Whether `ty` may depend on a lifetime or type parameter. `Self` and macros can hide one.
 pub fn parameter(ty: &Type, generics: &Generics) -> bool {
     generics.lifetimes().any(|param| lifetime(ty, &param.lifetime))
-        || generics.type_params().any(|param| name(ty, &param.ident))
+        || type_parameter(ty, generics)
         || (can_hold_gc(generics) && self_or_macro(ty))
+}
+
+pub fn type_parameter(ty: &Type, generics: &Generics) -> bool {
+    generics.type_params().any(|param| name(ty, &param.ident))
 }
 
 pub fn self_or_macro(ty: &Type) -> bool {

@@ -141,6 +141,7 @@ fn std_wrappers_keep_their_contents_bitmap() {
 }
 
 #[test]
+#[expect(clippy::type_complexity, reason = "the derive must see the types written out")]
 fn a_function_or_a_marker_costs_an_array_no_bitmap() {
     type Pair<'gc, T> = (Pointer<'gc>, T);
     #[derive(Trace)]

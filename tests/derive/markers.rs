@@ -90,6 +90,14 @@ fn a_marker_follows_a_parameter_that_is_rebound() {
 }
 
 #[test]
+fn a_marker_can_name_a_generic_type_with_the_lifetime() {
+    #[derive(Trace)]
+    struct Tree<'gc, T>(T, PhantomData<Vec<Tree<'gc, T>>>, PhantomData<Option<(Text<'gc>, Self)>>);
+
+    assert_survives::<Tree<Text>>(|texts| Tree(texts.fresh(), PhantomData, PhantomData), |_, tree| vec![tree.0]);
+}
+
+#[test]
 fn a_typed_index_needs_no_attribute() {
     #[derive(Trace)]
     struct Id<T>(usize, PhantomData<fn() -> T>);

@@ -39,3 +39,12 @@ fn a_namesake_that_holds_only_functions_is_left_out() {
 
     assert_survives::<Table>(|texts| Table(texts.fresh(), Vec(str::trim)), |_, table| vec![table.0]);
 }
+
+#[test]
+fn an_alias_lets_a_namesake_hold_the_marker_of_a_static_parameter() {
+    type Own<T> = Vec<T>;
+    #[derive(Trace)]
+    struct Marked<'gc, T: 'static>(Own<(Text<'gc>, PhantomData<T>)>);
+
+    assert_survives::<Marked<u8>>(|texts| Marked(Vec((texts.fresh(), PhantomData))), |_, marked| vec![marked.0.0.0]);
+}

@@ -3,22 +3,29 @@
 use super::{owned_bytes, trace_each, trace_element};
 use crate::object::{
     PointerMap, Trace, Tracer,
-    macro_support::{Each, Opaque, View, Whole},
+    macro_support::{Each, Namesake, Opaque, TraceAsNamesake, View, Whole},
     measured,
 };
 use std::{collections::VecDeque, mem::offset_of, ptr};
 
-// SAFETY: the view is transparent, and forwards everything.
-unsafe impl<T: ?Sized + Trace> Trace for View<Whole, T> {
-    const POINTERS: PointerMap = T::POINTERS;
+/// Implements `Trace` for the views that use the type's own implementation.
+macro_rules! wholes {
+    ($($plan:ident: $bound:ident),+) => {$(
+        // SAFETY: the view is transparent, and forwards everything.
+        unsafe impl<T: ?Sized + $bound> Trace for View<$plan, T> {
+            const POINTERS: PointerMap = T::POINTERS;
 
-    #[inline(always)]
-    fn trace(&mut self, tracer: &mut Tracer) {
-        self.1.trace(tracer);
-    }
+            #[inline(always)]
+            fn trace(&mut self, tracer: &mut Tracer) {
+                self.1.trace(tracer);
+            }
 
-    measured!(|this, meter| this.1.__measure(meter));
+            measured!(|this, meter| this.1.__measure(meter));
+        }
+    )+};
 }
+
+wholes!(Whole: Trace, Namesake: TraceAsNamesake);
 
 // SAFETY: a `'static` value holds no `Gc` and no borrow.
 unsafe impl<T: ?Sized + 'static> Trace for View<Opaque, T> {

@@ -19,6 +19,20 @@ use std::{collections::VecDeque, marker::PhantomData, ops::Deref, ptr};
 #[derive(Debug)]
 pub struct Whole;
 
+/// Like [`Whole`], for a field that its plan does not [fit](Fits). Only the error differs.
+#[derive(Debug)]
+pub struct Namesake;
+
+/// `Trace`, as the bound of a [`Namesake`].
+#[diagnostic::on_unimplemented(
+    message = "the derive took a part of `{Self}` for a type of std by its name, and cannot trace it otherwise",
+    note = "if the type is `Trace`, an alias with another name keeps the derive from doing so"
+)]
+pub trait TraceAsNamesake: Trace {}
+
+#[diagnostic::do_not_recommend]
+impl<T: ?Sized + Trace> TraceAsNamesake for T {}
+
 /// The part is `'static`, and is left out.
 #[derive(Debug)]
 pub struct Opaque;
@@ -63,6 +77,9 @@ pub unsafe trait Rebinds<'new, Old: ?Sized, New: ?Sized> {
 
 // SAFETY: `Rebind` says so.
 unsafe impl<'new, Old: ?Sized + Rebind<'new>, New: ?Sized + Is<Old::Output>> Rebinds<'new, Old, New> for Whole {}
+
+// SAFETY: it is the same plan.
+unsafe impl<'new, Old: ?Sized, New: ?Sized> Rebinds<'new, Old, New> for Namesake where Whole: Rebinds<'new, Old, New> {}
 
 // SAFETY: there is no `Gc`, and nothing changes.
 unsafe impl<Old: ?Sized + 'static, New: ?Sized + Is<Old>> Rebinds<'_, Old, New> for Opaque {}
