@@ -95,7 +95,10 @@ impl<'a> Fixed<'a> {
         let flat = flatten(&input.syntax.generics, input.bounds.as_deref().unwrap_or_default());
         let mut uses = Uses::new(&input.syntax.generics);
         input.traced_fields().for_each(|field| uses.visit_type(field.ty));
-        let is_trait = |bound: &TypeParamBound| matches!(bound, TypeParamBound::Trait(bound) if matches!(bound.modifier, TraitBoundModifier::None));
+        let is_trait = |bound: &TypeParamBound| match bound {
+            TypeParamBound::Trait(bound) => matches!(bound.modifier, TraitBoundModifier::None),
+            _ => false,
+        };
         let may_be_static = |param: &Ident| {
             rebinding::bounds_on(&flat, param).any(is_trait)
                 && !rebinding::bounds_on(&flat, param).any(|bound| mentions::is_trait(bound, "Trace"))

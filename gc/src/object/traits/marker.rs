@@ -19,7 +19,7 @@ use std::marker::PhantomData;
 #[derive(Debug)]
 pub struct Brand;
 
-/// The part is the marker of a [`Composite`], whose parts have the tuple of plans `P`.
+/// The part is the marker of a `Composite`, whose parts have the tuple of plans `P`.
 #[derive(Debug)]
 pub struct Marker<P>(P);
 

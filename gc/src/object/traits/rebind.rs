@@ -24,8 +24,8 @@ use super::{Trace, derive_support::Support};
 ///    each parameter on unchanged or rebound.*
 /// 2. The lifetime of every `Gc` that the value can own or reach becomes `'new`. *The derive checks
 ///    that each traced part of `Output` is the `Output` of that part of `Self`.*
-/// 3. No other lifetime changes, be it a borrow's or another library's brand. *The derive checks that what it leaves out is
-///    `'static` in both types, or is a `PhantomData` that names only such types, traced ones and `&()`.*
+/// 3. No other lifetime changes, be it a borrow's or another library's brand. *The derive checks that what it
+///    leaves out is `'static` in both types, or is a `PhantomData` that names only such types, traced ones and `&()`.*
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be kept across a collection",
     label = "this type does not implement `Rebind`",
