@@ -3,33 +3,32 @@
 use super::{owned_bytes, trace_each, trace_element};
 use crate::object::{
     PointerMap, Trace, Tracer,
-    macro_support::{Each, Marker, Opaque, View, Whole},
+    macro_support::{Each, Namesake, Opaque, TraceAsNamesake, View, Whole},
     measured,
 };
-use std::{collections::VecDeque, marker::PhantomData, mem::offset_of, ptr};
+use std::{collections::VecDeque, mem::offset_of, ptr};
 
-// SAFETY: the view is transparent, and forwards everything.
-unsafe impl<T: ?Sized + Trace> Trace for View<Whole, T> {
-    const POINTERS: PointerMap = T::POINTERS;
+/// Implements `Trace` for the views that use the type's own implementation.
+macro_rules! wholes {
+    ($($plan:ident: $bound:ident),+) => {$(
+        // SAFETY: the view is transparent, and forwards everything.
+        unsafe impl<T: ?Sized + $bound> Trace for View<$plan, T> {
+            const POINTERS: PointerMap = T::POINTERS;
 
-    #[inline(always)]
-    fn trace(&mut self, tracer: &mut Tracer) {
-        self.1.trace(tracer);
-    }
+            #[inline(always)]
+            fn trace(&mut self, tracer: &mut Tracer) {
+                self.1.trace(tracer);
+            }
 
-    measured!(|this, meter| this.1.__measure(meter));
+            measured!(|this, meter| this.1.__measure(meter));
+        }
+    )+};
 }
+
+wholes!(Whole: Trace, Namesake: TraceAsNamesake);
 
 // SAFETY: a `'static` value holds no `Gc` and no borrow.
 unsafe impl<T: ?Sized + 'static> Trace for View<Opaque, T> {
-    const POINTERS: PointerMap = PointerMap::NONE;
-
-    #[inline]
-    fn trace(&mut self, _: &mut Tracer) {}
-}
-
-// SAFETY: there is no value.
-unsafe impl<T: ?Sized> Trace for View<Marker, PhantomData<T>> {
     const POINTERS: PointerMap = PointerMap::NONE;
 
     #[inline]
@@ -43,8 +42,8 @@ macro_rules! containers {
         |$value:ident, $tracer:ident| $trace:expr;
         $(holding $element:ty,)? |$this:ident, $meter:ident| $bytes:expr;
     )+) => {$(
-        // SAFETY: every element is traced in place, and dropping the container only drops them. The map is never a
-        // bitmap of pointers.
+        // SAFETY: every element is traced in place, and dropping the container only drops them. Only an array's map
+        // is a bitmap of pointers, and it is that of an array of views, which are transparent.
         unsafe impl<P, $($generics)*> Trace for View<Each<P>, $container>
         where
             View<P, T>: Trace,
@@ -71,7 +70,7 @@ containers! {
     |slice, tracer| elements_mut::<P, T>(slice).trace(tracer);
     |this, meter| elements::<P, T>(&this.1).__measure(meter);
 
-    [T, const N: usize] [T; N] = PointerMap::NONE.with_traced(View::<P, T>::POINTERS);
+    [T, const N: usize] [T; N] = <[View<P, T>; N]>::POINTERS;
     |array, tracer| if !View::<P, T>::POINTERS.is_none() {
         array.iter_mut().for_each(|element| View::<P, T>::of_mut(element).trace(tracer));
     };
