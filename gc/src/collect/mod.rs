@@ -34,6 +34,8 @@ mod minor;
 pub(crate) mod pretenure;
 mod probe;
 mod remembered;
+#[cfg(feature = "profile")]
+mod sampling;
 mod slow_path;
 pub(crate) mod strays;
 mod tracked;

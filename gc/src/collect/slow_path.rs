@@ -15,8 +15,17 @@ use std::sync::{
 };
 
 impl Collector {
-    /// Whether mutators must ask for each object: the checker notes it, or the limit refuses it.
+    /// Whether mutators must keep the fast path closed, unless the sampler opens it.
     pub(crate) fn checks_allocations(&self) -> bool {
+        #[cfg(feature = "profile")]
+        if self.parts.tracked.sampler.is_some() {
+            return true;
+        }
+        self.must_see_each_object()
+    }
+
+    /// Whether mutators must ask for each object: the checker notes it, or the limit refuses it.
+    pub(crate) fn must_see_each_object(&self) -> bool {
         self.verifier.is_some() || self.sizer.is_over_limit(&self.readings())
     }
 

@@ -24,7 +24,7 @@ pub(super) struct Core {
     pub(super) home: Home,
     pub(super) heap: HeapId,
     pub(super) is_due: AtomicBool,
-    /// Whether every allocation must ask the collector.
+    /// Whether every allocation must ask the collector, or the profiler is sampling.
     pub(super) checks_allocations: AtomicBool,
     /// The discriminant of the marking's [`Verdict`]. It changes only while the world is stopped.
     pub(super) verdict: AtomicU8,

@@ -11,6 +11,8 @@ mod mutator;
 mod new_object;
 mod observers;
 mod pause;
+#[cfg(feature = "profile")]
+mod sampling;
 mod sequence;
 #[cfg_attr(not(feature = "tracing"), path = "no_span.rs")]
 mod span;

@@ -330,12 +330,19 @@ impl<M: Mode> Mutator<M> {
     /// ```
     #[track_caller]
     pub fn outside<R>(&mut self, body: impl FnOnce() -> R) -> R {
-        struct Return<'a, M: Mode>(&'a mut Mutator<M>);
+        struct Return<'a, M: Mode> {
+            mutator: &'a mut Mutator<M>,
+            /// A stay that begins meanwhile may have the same context, and resets its site.
+            #[cfg(feature = "profile")]
+            site: Option<std::num::NonZeroU32>,
+        }
 
         impl<M: Mode> Drop for Return<'_, M> {
             fn drop(&mut self) {
                 // SAFETY: this guard is made right after stepping out.
-                unsafe { self.0.stay.step_in() };
+                unsafe { self.mutator.stay.step_in() };
+                #[cfg(feature = "profile")]
+                self.mutator.site_number().set(self.site);
             }
         }
 
@@ -348,9 +355,15 @@ impl<M: Mode> Mutator<M> {
             );
             return body();
         }
+        #[cfg(feature = "profile")]
+        let site = self.site_number().get();
         // SAFETY: the stay is not held, and the guard borrows the mutator until it has stepped in again, or has aborted.
         unsafe { self.stay.step_out(M::IS_SHARED) };
-        let _return = Return(self);
+        let _return = Return {
+            mutator: self,
+            #[cfg(feature = "profile")]
+            site,
+        };
         body()
     }
 

@@ -2,6 +2,7 @@
 
 use super::{allocate::or_panic, stay::Stay};
 use crate::{
+    collect::Collector,
     config::tunables::OWNED_REPORT_BYTES,
     object::{Flags, Object, Shape, Trace, TypeInfo},
     sizing::OutOfMemory,
@@ -51,6 +52,11 @@ impl Stay {
     fn new_slow(&self, info: &'static TypeInfo, len: usize, placement: Placement) -> Result<Object, OutOfMemory> {
         let overflow = || OutOfMemory::overflow(len, info.elements.map_or(0, |elements| elements.size));
         let (shape, is_movable) = (info.checked_shape(len).ok_or_else(overflow)?, placement == Placement::Movable);
+        #[cfg(feature = "profile")]
+        if self.core().checks_allocations.load(std::sync::atomic::Ordering::Relaxed) {
+            // SAFETY: that is the shape.
+            return unsafe { self.new_sampled(info, len, shape, is_movable) };
+        }
         if is_movable && let Some(payload) = self.attachment.take_from_holes(shape) {
             // SAFETY: the room was taken for this shape.
             return Ok(unsafe { Object::create(payload, info, len) });
@@ -66,14 +72,29 @@ impl Stay {
         shape: Shape,
         is_movable: bool,
     ) -> Result<Object, OutOfMemory> {
+        // SAFETY: it is this heap's collector, and `new_slow` computed the shape.
+        self.with_collector(|collector| unsafe { self.new_in(collector, info, len, shape, is_movable) })
+    }
+
+    /// # Safety
+    /// `collector` is this heap's, and `shape` is that of `info` with `len` elements.
+    #[inline(always)]
+    pub(super) unsafe fn new_in(
+        &self,
+        collector: &mut Collector,
+        info: &'static TypeInfo,
+        len: usize,
+        shape: Shape,
+        is_movable: bool,
+    ) -> Result<Object, OutOfMemory> {
         // SAFETY: the collector leaves the buffer as it was or gives it room that is this thread's alone,
         // and the object is created at once in the room that it took for this shape.
-        let object = self.with_collector(|collector| unsafe {
+        let object = unsafe {
             let allocate = |tlab: &mut _, filler: &mut _| {
                 collector.allocate(shape, is_movable.then_some((tlab, filler)), self.ticket.0)
             };
-            self.attachment.with_tlab(allocate).map(|payload| Object::create(payload, info, len))
-        })?;
+            Object::create(self.attachment.with_tlab(allocate)?, info, len)
+        };
         if !is_movable {
             object.add_flags(Flags::PINNED);
         }

@@ -19,6 +19,8 @@ macro_rules! plain {
 
 plain! { (), bool, char, f32, f64, str, convert::Infallible, marker::PhantomPinned, ops::RangeFull }
 plain! { crate::config::ConfigError, crate::heap::EnterError, crate::sizing::OutOfMemory }
+#[cfg(feature = "profile")]
+plain! { crate::profile::Site }
 plain! { u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize }
 plain! {
     num::NonZeroU8, num::NonZeroU16, num::NonZeroU32, num::NonZeroU64, num::NonZeroU128, num::NonZeroUsize,

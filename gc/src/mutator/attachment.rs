@@ -36,6 +36,8 @@ impl Attachment {
         // SAFETY: an `Arc` points to something.
         let context = unsafe { NonNull::new_unchecked(Arc::as_ptr(context).cast_mut()) };
         let attachment = Self { tlab: Tlab::default(), context, outer: Context::current() };
+        #[cfg(feature = "profile")]
+        attachment.site().set(None);
         // SAFETY: the outer context is attached, and this count keeps it so.
         if let Some(outer) = unsafe { attachment.outer.as_ref() } {
             outer.nesting.inner_stays.update(one_more);
@@ -202,6 +204,12 @@ impl Attachment {
     #[inline(always)]
     pub(crate) fn roots(&self) -> &RootTable {
         &self.context().roots
+    }
+
+    #[cfg(feature = "profile")]
+    #[inline(always)]
+    pub(crate) fn site(&self) -> &std::cell::Cell<Option<std::num::NonZeroU32>> {
+        &self.context().site
     }
 
     #[inline(always)]

@@ -48,6 +48,9 @@ pub(crate) struct Context {
     pub(super) destructors: DestructorLog,
     pub(super) growth: GrowthLog,
     pub(super) hole_filler: RefCell<HoleFiller>,
+    /// The number of the allocation site that its thread has set.
+    #[cfg(feature = "profile")]
+    pub(super) site: Cell<Option<std::num::NonZeroU32>>,
 }
 
 // SAFETY: its cells are reached only through an `Attachment`, the thread-local or the stopped `World`,
@@ -76,6 +79,8 @@ impl Context {
             destructors: DestructorLog::new(),
             growth: GrowthLog::new(listener),
             hole_filler: RefCell::default(),
+            #[cfg(feature = "profile")]
+            site: Cell::default(),
         })
     }
 

@@ -30,5 +30,7 @@ pub(crate) use events::{Events, note_unmeasured};
 pub(crate) use listener::Listener;
 pub(crate) use off_heap::OffHeapSet;
 pub(crate) use roots::{RootRef, RootTable, Slot};
+#[cfg(feature = "profile")]
+pub(crate) use tlab::Chance;
 pub(crate) use unwritten::UnwrittenSet;
 pub(crate) use world::World;

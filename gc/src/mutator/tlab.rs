@@ -6,7 +6,7 @@ use std::cell::Cell;
 #[derive(Default)]
 pub(crate) struct Tlab {
     cursor: Cell<Address>,
-    /// The buffer's end, or zero to send every allocation down the slow path.
+    /// The buffer's end, a sample point before that, or zero to send every allocation down the slow path.
     limit: Cell<Address>,
     end: Cell<Address>,
 }
@@ -44,5 +44,36 @@ impl Tlab {
         self.cursor.set(buffer.cursor);
         payload.prefetch_ahead(ALLOCATE_AHEAD_BYTES);
         Some(payload)
+    }
+}
+
+/// What is known of the sample points on an object that has left the fast path.
+#[cfg(feature = "profile")]
+#[derive(Clone, Copy)]
+pub(crate) enum Chance {
+    Hit,
+    /// There may be one on this many of its bytes, and there is none on the others.
+    Undecided(usize),
+}
+
+#[cfg(feature = "profile")]
+impl Tlab {
+    /// Opens the fast path up to a sample point that is `gap` bytes ahead, or to the end if that comes first.
+    pub(crate) fn open_for(&self, gap: usize) {
+        self.limit.set(self.cursor.get() + gap.min(self.get().room()));
+    }
+
+    /// For a small object that [`Tlab::take`] has just refused.
+    pub(crate) fn chance(&self, shape: Shape) -> Chance {
+        let (bytes, limit) = (shape.prefix + shape.payload, self.limit.get());
+        let start = shape.place(self.cursor.get()) - shape.prefix;
+        // A point on the padding before the object says nothing about it.
+        if !self.is_open() || limit < start {
+            Chance::Undecided(bytes)
+        } else if limit < self.end.get() {
+            Chance::Hit
+        } else {
+            Chance::Undecided(bytes - (limit - start))
+        }
     }
 }

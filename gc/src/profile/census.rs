@@ -1,7 +1,10 @@
 //! Counting the live objects by type and generation.
 
-use super::{Generation, Graph, Tally, names, tally::Table};
-use std::{any, cmp::Reverse, collections::BTreeMap, fmt};
+use super::{
+    Generation, Graph, Tally, names,
+    tally::{Table, biggest_first},
+};
+use std::{any, collections::BTreeMap, fmt, sync::Arc};
 
 const GENERATIONS: [(Generation, &str); 2] = [(Generation::Young, "(young)"), (Generation::Old, "(old)")];
 
@@ -21,7 +24,9 @@ const GENERATIONS: [(Generation, &str); 2] = [(Generation::Young, "(young)"), (G
 pub struct Census {
     /// By the type's full name. No tally is all zeros.
     tallies: BTreeMap<(&'static str, Generation), Tally>,
-    is_difference: bool,
+    /// From the samples, by the site's name too.
+    pub(super) estimates: BTreeMap<(Arc<str>, &'static str, Generation), Tally>,
+    pub(super) is_difference: bool,
 }
 
 impl Graph {
@@ -47,6 +52,11 @@ impl Graph {
             for ((generation, _), tally) in GENERATIONS.into_iter().zip(tallies).filter(|(_, tally)| tally.count > 0) {
                 census.tallies.entry((info.name(), generation)).or_default().add(tally);
             }
+        }
+        let estimates = self.estimate(|node, site| Some((site, node.raw().type_index, node.generation()?)));
+        for ((site, type_index, generation), tally) in estimates {
+            let (site, name) = (&self.raw.sites[site as usize].name, self.raw.types[type_index as usize].name());
+            census.estimates.entry((Arc::clone(site), name, generation)).or_default().add(tally);
         }
         census
     }
@@ -94,10 +104,7 @@ impl Census {
     pub fn types(&self) -> impl ExactSizeIterator<Item = (&'static str, Tally)> + use<> {
         let mut types = BTreeMap::<_, Tally>::new();
         self.tallies.iter().for_each(|(&(name, _), &tally)| types.entry(name).or_default().add(tally));
-        // In a difference, objects that only grew older cancel out.
-        let mut types: Vec<_> = types.into_iter().filter(|(_, tally)| *tally != Tally::default()).collect();
-        types.sort_by_key(|(_, tally)| Reverse(tally.size()));
-        types.into_iter()
+        biggest_first(types)
     }
 
     /// The part of this census that is in one generation.
@@ -116,6 +123,7 @@ impl Census {
     pub fn generation(&self, generation: Generation) -> Self {
         let mut part = self.clone();
         part.tallies.retain(|key, _| key.1 == generation);
+        part.estimates.retain(|key, _| key.2 == generation);
         part
     }
 
@@ -135,17 +143,20 @@ impl Census {
     /// ```
     #[must_use]
     pub fn since(&self, earlier: &Self) -> Self {
-        let mut tallies = self.tallies.clone();
-        earlier.tallies.iter().for_each(|(&key, &tally)| tallies.entry(key).or_default().subtract(tally));
-        tallies.retain(|_, tally| *tally != Tally::default());
-        Self { tallies, is_difference: true }
+        let tallies = difference(&self.tallies, &earlier.tallies);
+        Self { tallies, estimates: difference(&self.estimates, &earlier.estimates), is_difference: true }
     }
 
     fn sum(&self, is_wanted: impl Fn(&str) -> bool) -> Tally {
-        let mut sum = Tally::default();
-        self.tallies.iter().filter(|((name, _), _)| is_wanted(name)).for_each(|(_, &tally)| sum.add(tally));
-        sum
+        Tally::sum(self.tallies.iter().filter(|((name, _), _)| is_wanted(name)).map(|(_, tally)| tally))
     }
+}
+
+fn difference<K: Clone + Ord>(later: &BTreeMap<K, Tally>, earlier: &BTreeMap<K, Tally>) -> BTreeMap<K, Tally> {
+    let mut tallies = later.clone();
+    earlier.iter().for_each(|(key, &tally)| tallies.entry(key.clone()).or_default().subtract(tally));
+    tallies.retain(|_, tally| *tally != Tally::default());
+    tallies
 }
 
 impl fmt::Display for Census {

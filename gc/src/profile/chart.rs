@@ -1,6 +1,6 @@
 //! The stacked chart of a timeline.
 
-use super::{Census, names, output::printable};
+use super::{Tally, names, output::printable};
 use plotters::{coord::Shift, prelude::*};
 use std::{cmp::Reverse, collections::BTreeMap, io, time::Duration};
 
@@ -17,6 +17,16 @@ const MAX_NAME_CHARS: usize = 36;
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 type Drawn<T> = Result<T, DrawingAreaErrorKind<io::Error>>;
 
+/// A time, and the sum for each type or site then.
+pub(super) type Column<'a> = (Duration, Vec<(&'a str, Tally)>);
+
+/// What the bands stand for.
+#[derive(Clone, Copy)]
+pub(super) enum Subject {
+    Types,
+    Sites,
+}
+
 struct Band {
     name: String,
     colour: RGBColor,
@@ -24,43 +34,47 @@ struct Band {
     tops: Vec<f64>,
 }
 
-pub(super) fn draw(title: &str, samples: &[(Duration, Census)]) -> Drawn<String> {
-    let bands = stack(samples);
+pub(super) fn draw(title: &str, subject: Subject, samples: &[Column<'_>]) -> Drawn<String> {
+    let bands = stack(subject, samples);
     let mut svg = String::new();
     {
         let page = SVGBackend::with_string(&mut svg, SIZE).into_drawing_area();
         page.fill(&WHITE)?;
         page.draw(&Text::new(printable(title), (20, 16), (FONT, 24)))?;
         let (plot, legend) = page.margin(50, 10, 10, 0).split_horizontally(PLOT_WIDTH);
-        draw_plot(&plot, samples, &bands)?;
-        draw_legend(&legend, &bands)?;
+        draw_plot(&plot, subject, samples, &bands)?;
+        draw_legend(&legend, subject, &bands)?;
         page.present()?;
     }
     Ok(svg)
 }
 
 /// The bands from the bottom up. The biggest is on top, where its growth does not bend the others.
-fn stack(samples: &[(Duration, Census)]) -> Vec<Band> {
+fn stack(subject: Subject, samples: &[Column<'_>]) -> Vec<Band> {
     let mut peaks = BTreeMap::new();
-    for (name, tally) in samples.iter().flat_map(|(_, census)| census.types()) {
+    for &(name, tally) in samples.iter().flat_map(|(_, sums)| sums) {
         let peak = peaks.entry(name).or_insert(0);
         *peak = tally.size().max(*peak);
     }
-    let mut types: Vec<_> = peaks.keys().copied().collect();
-    types.sort_by_key(|name| Reverse(peaks[name]));
+    let mut ranked: Vec<_> = peaks.keys().copied().collect();
+    ranked.sort_by_key(|name| Reverse(peaks[name]));
 
     let band = |name, colour: u32| {
         let [_, red, green, blue] = colour.to_be_bytes();
         Band { name, colour: RGBColor(red, green, blue), tops: vec![0.0; samples.len()] }
     };
-    let mut bands: Vec<_> = names::readable(types.iter().copied()).zip(COLOURS).map(|(n, c)| band(n, c)).collect();
-    if types.len() > COLOURS.len() {
-        bands.push(band(format!("({} more)", types.len() - COLOURS.len()), COLOUR_OF_REST));
+    let labels: Vec<_> = match subject {
+        Subject::Types => names::readable(ranked.iter().copied()).collect(),
+        Subject::Sites => ranked.iter().map(|&site| site.into()).collect(),
+    };
+    let mut bands: Vec<_> = labels.into_iter().zip(COLOURS).map(|(n, c)| band(n, c)).collect();
+    if ranked.len() > COLOURS.len() {
+        bands.push(band(format!("({} more)", ranked.len() - COLOURS.len()), COLOUR_OF_REST));
     }
-    types.truncate(COLOURS.len());
-    for (at, (_, census)) in samples.iter().enumerate() {
-        for (name, tally) in census.types() {
-            let own = types.iter().position(|&other| other == name).unwrap_or(COLOURS.len());
+    ranked.truncate(COLOURS.len());
+    for (at, (_, sums)) in samples.iter().enumerate() {
+        for &(name, tally) in sums {
+            let own = ranked.iter().position(|&other| other == name).unwrap_or(COLOURS.len());
             bands[..=own].iter_mut().for_each(|band| band.tops[at] += tally.size() as f64);
         }
     }
@@ -68,7 +82,7 @@ fn stack(samples: &[(Duration, Census)]) -> Vec<Band> {
     bands
 }
 
-fn draw_plot(area: &Area<'_>, samples: &[(Duration, Census)], bands: &[Band]) -> Drawn<()> {
+fn draw_plot(area: &Area<'_>, subject: Subject, samples: &[Column<'_>], bands: &[Band]) -> Drawn<()> {
     let seconds = samples.last().map_or(0.0, |(time, _)| time.as_secs_f64()).max(1e-6);
     let bytes = bands.iter().flat_map(|band| &band.tops).copied().fold(1.0, f64::max);
     // The axes are in the unit that is shown, so that their ticks fall on round numbers.
@@ -90,7 +104,10 @@ fn draw_plot(area: &Area<'_>, samples: &[(Duration, Census)], bands: &[Band]) ->
         .x_label_formatter(&number)
         .y_label_formatter(&number)
         .x_desc(format!("time ({time_name})"))
-        .y_desc(format!("live, with owned memory ({size_name})"))
+        .y_desc(match subject {
+            Subject::Types => format!("live, with owned memory ({size_name})"),
+            Subject::Sites => format!("live, with owned memory, estimated from samples ({size_name})"),
+        })
         .draw()?;
     // Each band is filled down to the axis, and the lower ones are painted over it.
     for band in bands.iter().rev() {
@@ -110,14 +127,21 @@ fn unit<const N: usize>(value: f64, units: [(f64, &str); N]) -> (f64, &str) {
     units.into_iter().rfind(|&(size, _)| size <= value).unwrap_or(units[0])
 }
 
-fn draw_legend(area: &Area<'_>, bands: &[Band]) -> Drawn<()> {
+fn draw_legend(area: &Area<'_>, subject: Subject, bands: &[Band]) -> Drawn<()> {
     for (y, band) in (0..).step_by(26).zip(bands.iter().rev()) {
-        let mut name = printable(&band.name);
-        if let Some((cut, _)) = name.char_indices().nth(MAX_NAME_CHARS) {
-            name.replace_range(cut.., "…");
-        }
+        let name = abridged(printable(&band.name), subject);
         area.draw(&Rectangle::new([(0, y), (14, y + 14)], band.colour.filled()))?;
         area.draw(&Text::new(name, (22, y + 2), (FONT, 15)))?;
     }
     Ok(())
+}
+
+fn abridged(name: String, subject: Subject) -> String {
+    let excess = name.chars().count().saturating_sub(MAX_NAME_CHARS);
+    match subject {
+        _ if excess == 0 => name,
+        Subject::Types => name.chars().take(MAX_NAME_CHARS).chain(['…']).collect(),
+        // Sites tend to share a long path, and to end with the line.
+        Subject::Sites => ['…'].into_iter().chain(name.chars().skip(excess)).collect(),
+    }
 }

@@ -9,7 +9,8 @@ const MAX_NODES: usize = 1000;
 const MAX_EDGES: usize = 5000;
 
 impl Graph {
-    /// Writes the graph for Graphviz to draw. Roots are ellipses, and weak pointers are dashed.
+    /// Writes the graph for Graphviz to draw. Roots are ellipses, and weak pointers are dashed. A sampled object
+    /// shows its site.
     ///
     /// # Errors
     /// [`InvalidInput`](io::ErrorKind::InvalidInput), with nothing written, if the graph has more than
@@ -40,7 +41,8 @@ impl Graph {
                 if node.is_root() {
                     writeln!(out, "  n{from} [label=\"{name}\", shape=ellipse];")?;
                 } else {
-                    writeln!(out, "  n{from} [label=\"{name}\\n{}\"];", Bytes::from(node.size()))?;
+                    let site = node.site().map(|site| format!("\\n{}", escape(site))).unwrap_or_default();
+                    writeln!(out, "  n{from} [label=\"{name}\\n{}{site}\"];", Bytes::from(node.size()))?;
                 }
                 for edge in node.edges() {
                     let (to, field) = (edge.target.index, escape(edge.field.unwrap_or_default()));

@@ -7,13 +7,14 @@
 //! |---|---|
 //! | What fills the heap? | [`Graph::census`] |
 //! | What grows? | [`Census::since`], [`Timeline`] |
+//! | Which script line made it? | [`Site`], [`Sampling`], [`Census::by_site`] |
 //! | What kinds of thing hold it? | [`Graph::retainers`] |
 //! | How much would letting go of this free? | [`Node::retained_bytes`] |
 //! | Why is this alive? | [`Node::path`] |
 //! | Which object has the handle that keeps it? | [`Node::holders`] |
 //! | Why are minor collections slow? | [`Rescans`] |
 //! | Can I browse it? | [`Mutator::write_snapshot`](crate::Mutator::write_snapshot), [`Graph::write_dot`] |
-//! | Something else | [`Graph::walk`] |
+//! | Something else | [`Graph::walk`], [`Graph::walk_from`] |
 //!
 //! No tool recurses, and each takes time and memory about linear in the objects and pointers.
 //!
@@ -41,6 +42,7 @@ mod census;
 mod chart;
 mod dominators;
 mod dot;
+mod estimate;
 mod graph;
 mod names;
 mod node;
@@ -48,6 +50,10 @@ mod output;
 mod path;
 mod rescans;
 mod retainers;
+mod sampling;
+mod site;
+mod site_census;
+mod site_retainers;
 mod snapshot;
 mod tally;
 mod timeline;
@@ -59,6 +65,10 @@ pub use node::{Edge, Generation, Node};
 pub use path::Path;
 pub use rescans::{Rescan, Rescans};
 pub use retainers::{RetainerSet, Retainers};
+pub use sampling::Sampling;
+pub use site::Site;
+pub use site_census::SiteCensus;
+pub use site_retainers::SiteRetainers;
 pub use tally::Tally;
 pub use timeline::Timeline;
 pub use walk::Visit;

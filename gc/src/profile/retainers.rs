@@ -3,10 +3,13 @@
 //! A node passes a set on to its children: itself alone if it is a retainer, and otherwise its own
 //! set. Sets only grow and soon become "many", so no node passes its set on more than ten times.
 
-use super::{Graph, Node, Tally, tally::Table};
+use super::{
+    Graph, Node, SiteRetainers, Tally,
+    tally::{Table, biggest_first},
+};
 use crate::collect::capture::NodeIndex;
 use rustc_hash::FxHashMap;
-use std::{cmp::Reverse, fmt, ptr};
+use std::{fmt, ptr};
 
 const MAX_MEMBERS: usize = 8;
 
@@ -32,6 +35,8 @@ pub struct Retainers<'g> {
     set_of: Vec<SetIndex>,
     /// The sets that some counted object has, biggest first.
     sums: Vec<(SetIndex, Tally)>,
+    /// By node, whether the filter accepts it.
+    is_counted: Vec<bool>,
 }
 
 /// Up to eight retainers, or "many". It prints like `{Table, root at src/vm.rs:41}`.
@@ -99,7 +104,8 @@ impl Graph {
         while let Some(node) = flow.grown.pop() {
             self.strong_edges(node).for_each(|edge| flow.pass(node, edge.target, true));
         }
-        Retainers { graph: self, sets: flow.sets, set_of: flow.set_of, sums: Vec::new() }.filter(|_| true)
+        let is_counted = vec![false; self.raw.nodes.len()];
+        Retainers { graph: self, sets: flow.sets, set_of: flow.set_of, sums: Vec::new(), is_counted }.filter(|_| true)
     }
 }
 
@@ -154,12 +160,39 @@ impl<'g> Retainers<'g> {
     #[must_use]
     pub fn filter(mut self, mut is_counted: impl FnMut(Node<'g>) -> bool) -> Self {
         let mut tallies = vec![Tally::default(); self.sets.len()];
-        for object in self.graph.objects().filter(|&object| is_counted(object)) {
-            tallies[self.set_of[object.index as usize] as usize].add(Tally::of(object));
+        for object in self.graph.objects() {
+            let index = object.index as usize;
+            self.is_counted[index] = is_counted(object);
+            if self.is_counted[index] {
+                tallies[self.set_of[index] as usize].add(Tally::of(object));
+            }
         }
-        self.sums = (0..).zip(tallies).filter(|(_, tally)| tally.count > 0).collect();
-        self.sums.sort_by_key(|(_, tally)| Reverse(tally.size()));
+        self.sums = biggest_first((0..).zip(tallies)).collect();
         self
+    }
+
+    /// Splits each set's objects by the site that made them. It keeps to the [filter](Self::filter).
+    ///
+    /// ```
+    /// # use tenure::{profile::*, *};
+    /// # Heap::new().enter(|mc| {
+    /// mc.start_sampling(Sampling::every_object());
+    /// let _kept = mc.root(["main.js:3", "main.js:4"].map(|line| {
+    ///     mc.set_site(mc.site(line));
+    ///     mc.alloc(1u8)
+    /// }));
+    /// let graph = Graph::capture(mc);
+    /// let retainers = graph.retainers();
+    /// assert_eq!((retainers.sets().len(), retainers.by_site().rows().len()), (1, 2));
+    /// # });
+    /// ```
+    pub fn by_site(&self) -> SiteRetainers<'g> {
+        let graph = self.graph;
+        let estimates = graph.estimate(|node, site| {
+            self.is_counted[node.index as usize].then(|| (site, self.set_of[node.index as usize]))
+        });
+        let row = |((site, set), tally)| (&*graph.raw.sites[site as usize].name, self.set(set), tally);
+        SiteRetainers { rows: biggest_first(estimates).map(row).collect() }
     }
 
     fn set(&self, index: SetIndex) -> RetainerSet<'g> {

@@ -2,7 +2,7 @@
 
 use super::Node;
 use crate::config::Bytes;
-use std::fmt;
+use std::{cmp::Reverse, fmt, vec};
 
 /// Sums over some objects. They are negative only in a [difference](super::Census::since).
 ///
@@ -33,6 +33,12 @@ impl Tally {
         Self { count: 1, bytes, owned_bytes, pinned_bytes: if object.is_pinned() { bytes } else { 0 } }
     }
 
+    pub(super) fn sum<'a>(tallies: impl Iterator<Item = &'a Self>) -> Self {
+        let mut sum = Self::default();
+        tallies.for_each(|&tally| sum.add(tally));
+        sum
+    }
+
     // Saturating, as `owned_bytes` is whatever the program says.
     pub(super) fn add(&mut self, other: Self) {
         self.combine(other, i64::saturating_add);
@@ -55,6 +61,13 @@ impl Tally {
     pub(super) fn size(self) -> i64 {
         self.bytes.saturating_add(self.owned_bytes)
     }
+}
+
+/// Sorts rows by size, and keeps the order of equal ones. It leaves out those that have cancelled out in a difference.
+pub(super) fn biggest_first<K>(rows: impl IntoIterator<Item = (K, Tally)>) -> vec::IntoIter<(K, Tally)> {
+    let mut rows: Vec<_> = rows.into_iter().filter(|(_, tally)| *tally != Tally::default()).collect();
+    rows.sort_by_key(|(_, tally)| Reverse(tally.size()));
+    rows.into_iter()
 }
 
 /// Writes tallies in columns. The names come last, as they can be of any length.

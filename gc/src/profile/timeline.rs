@@ -1,6 +1,10 @@
 //! Censuses taken over a run.
 
-use super::{Census, Graph, chart, output};
+use super::{
+    Census, Graph,
+    chart::{self, Column, Subject},
+    output,
+};
 use crate::{
     heap::{Mode, Mutator},
     platform::clock::{HAS_CLOCK, Stopwatch},
@@ -102,7 +106,36 @@ impl Timeline {
     /// # });
     /// ```
     pub fn write_svg(&self, title: &str, writer: impl Write) -> io::Result<()> {
-        let svg = chart::draw(title, &self.samples).map_err(io::Error::other)?;
+        let samples = Vec::from_iter(self.samples().map(|(time, census)| (time, census.types().collect())));
+        Self::write_chart(title, Subject::Types, &samples, writer)
+    }
+
+    /// Like [`write_svg`](Self::write_svg), with bands for the [sites](Census::by_site). Their sizes are estimates.
+    ///
+    /// # Errors
+    /// The writer's.
+    ///
+    /// # Examples
+    /// ```
+    /// # use tenure::{profile::*, *};
+    /// # Heap::new().enter(|mc| {
+    /// let (mut timeline, mut svg) = (Timeline::new(), Vec::new());
+    /// mc.start_sampling(Sampling::every_object());
+    /// mc.set_site(mc.site("main.js:3"));
+    /// let _kept = mc.root(mc.alloc(String::new()));
+    /// timeline.sample(mc);
+    /// timeline.write_svg_by_site("Start-up", &mut svg).unwrap();
+    /// assert!(String::from_utf8(svg).unwrap().contains("main.js:3"));
+    /// # });
+    /// ```
+    pub fn write_svg_by_site(&self, title: &str, writer: impl Write) -> io::Result<()> {
+        let censuses = Vec::from_iter(self.samples().map(|(time, census)| (time, census.by_site())));
+        let samples = Vec::from_iter(censuses.iter().map(|(time, census)| (*time, census.sites().collect())));
+        Self::write_chart(title, Subject::Sites, &samples, writer)
+    }
+
+    fn write_chart(title: &str, subject: Subject, samples: &[Column<'_>], writer: impl Write) -> io::Result<()> {
+        let svg = chart::draw(title, subject, samples).map_err(io::Error::other)?;
         output::buffered(writer, |out| out.write_all(svg.as_bytes()))
     }
 }

@@ -1,8 +1,9 @@
 //! The depth-first walk.
 
 use super::{Graph, Node, graph::HEAP};
+use std::ptr;
 
-/// One arrival of [`Graph::walk`] at a node.
+/// One arrival of [`Graph::walk`] or [`Graph::walk_from`] at a node.
 ///
 /// ```
 /// # use tenure::{profile::*, *};
@@ -19,7 +20,7 @@ use super::{Graph, Node, graph::HEAP};
 pub struct Visit<'g> {
     /// The root or object that was reached.
     pub node: Node<'g>,
-    /// The node whose pointer was followed. A root has none.
+    /// The node whose pointer was followed. A node that the walk starts from has none.
     pub parent: Option<Node<'g>>,
     /// Whether the node is new to the walk. Only then are its own pointers followed.
     pub is_first: bool,
@@ -47,32 +48,74 @@ impl Graph {
         &'g self,
         init: T,
         mut enter: impl FnMut(Visit<'g>) -> T,
+        leave: impl FnMut(Visit<'g>, T, &mut T),
+    ) -> T {
+        self.walk_from(self.roots(), init, |visit, _| Some(enter(visit)), leave)
+    }
+
+    /// Like [`walk`](Self::walk), from the nodes `starts`, and `enter` has more say.
+    ///
+    /// `enter` is also given the parent's value, to pass something down. If it returns `None`, the walk turns back as
+    /// if that pointer were not there: `leave` is not called, and the node is still new if another pointer leads to it.
+    ///
+    /// # Panics
+    /// If one of `starts` is of another graph.
+    ///
+    /// # Examples
+    /// ```
+    /// tenure::Heap::new().enter(|mc| {
+    ///     let kept = mc.root(mc.alloc((mc.alloc(mc.alloc(1u8)), mc.alloc([mc.alloc_str("skipped")]))));
+    ///     let graph = tenure::profile::Graph::capture(mc);
+    ///     let pair = graph.find(mc, kept.get(mc)).unwrap();
+    ///
+    ///     let mut left = Vec::new();
+    ///     graph.walk_from(
+    ///         [pair],
+    ///         0,
+    ///         |visit, depth| (!visit.node.name().starts_with('[')).then_some(depth + 1),
+    ///         |visit, depth, _| left.push((visit.node.name(), depth)),
+    ///     );
+    ///     assert_eq!(left, [("u8", 3), ("Gc<u8>", 2), (pair.name(), 1)]);
+    /// });
+    /// ```
+    #[track_caller]
+    pub fn walk_from<'g, T>(
+        &'g self,
+        starts: impl IntoIterator<Item = Node<'g>>,
+        init: T,
+        mut enter: impl FnMut(Visit<'g>, &T) -> Option<T>,
         mut leave: impl FnMut(Visit<'g>, T, &mut T),
     ) -> T {
         let visit =
             |node, parent, is_first| Visit { node: self.node(node), parent: self.visible_node(parent), is_first };
         let mut is_seen = vec![false; self.raw.nodes.len()];
-        let mut ancestors = Vec::new();
+        let (mut starts, mut ancestors) = (starts.into_iter(), Vec::new());
+        // The heap's node stands for the parent of the starts.
         let (mut node, mut next_edge, mut value) = (HEAP, 0, init);
         loop {
-            if next_edge == self.raw.nodes[node as usize].edges_end {
+            let target = if node == HEAP {
+                let Some(start) = starts.next() else { return value };
+                assert!(ptr::eq(start.graph, self), "the node belongs to another graph");
+                start.index
+            } else if next_edge == self.raw.nodes[node as usize].edges_end {
                 let (child, finished) = (node, value);
-                let Some(parent) = ancestors.pop() else { return finished };
-                (node, next_edge, value) = parent;
+                (node, next_edge, value) = ancestors.pop().expect("only the heap's node has no parent");
                 leave(visit(child, node, true), finished, &mut value);
                 continue;
-            }
-            let edge = self.raw.edges[next_edge];
-            next_edge += 1;
-            if edge.is_weak {
-                continue;
-            }
-            let arrival = visit(edge.target, node, !is_seen[edge.target as usize]);
-            let entered = enter(arrival);
+            } else {
+                let edge = self.raw.edges[next_edge];
+                next_edge += 1;
+                if edge.is_weak {
+                    continue;
+                }
+                edge.target
+            };
+            let arrival = visit(target, node, !is_seen[target as usize]);
+            let Some(entered) = enter(arrival, &value) else { continue };
             if arrival.is_first {
-                is_seen[edge.target as usize] = true;
+                is_seen[target as usize] = true;
                 ancestors.push((node, next_edge, value));
-                (node, next_edge, value) = (edge.target, self.edge_range(edge.target).start, entered);
+                (node, next_edge, value) = (target, self.edge_range(target).start, entered);
             } else {
                 leave(arrival, entered, &mut value);
             }

@@ -46,10 +46,14 @@ fn dot_refuses_big_graphs_and_writes_nothing() {
     assert_eq!([write(&ring(1000)), write(&[vec![0; 5000]])], [Err(io::ErrorKind::InvalidInput); 2]);
 }
 
-/// The chart's texts, and how many bands it has.
 fn read_chart(timeline: &Timeline, title: &str) -> (Vec<String>, usize) {
     let mut svg = Vec::new();
     timeline.write_svg(title, &mut svg).unwrap();
+    read_svg(svg)
+}
+
+/// A chart's texts, and how many bands it has.
+pub fn read_svg(svg: Vec<u8>) -> (Vec<String>, usize) {
     let svg = String::from_utf8(svg).unwrap();
     let document = roxmltree::Document::parse(&svg).unwrap();
     let tagged = |tag| document.descendants().filter(move |node| node.has_tag_name(tag));

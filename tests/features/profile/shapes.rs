@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use tenure::{
     Gc, GcRefCell, Mode, Mutator, Root, Trace,
-    profile::{Graph, Node},
+    profile::{Graph, Node, Sampling},
 };
 use tenure_tests::Rng;
 
@@ -82,4 +82,22 @@ pub fn assert_snapshot_agrees(mc: &mut Mutator) {
         );
         assert_eq!(theirs.retained_size(index), node.retained_bytes() as u64, "{node:?}");
     }
+}
+
+pub fn sampling_all<M: Mode>(mc: &Mutator<M>) {
+    mc.start_sampling(Sampling::every_object());
+}
+
+/// Sets the site, and returns the mutator to allocate with.
+pub fn at<'a>(mc: &'a Mutator, site: &str) -> &'a Mutator {
+    mc.set_site(mc.site(site));
+    mc
+}
+
+/// Each site with its count, in the order of their names.
+pub fn site_counts<M: Mode>(mc: &mut Mutator<M>) -> String {
+    let census = Graph::capture(mc).census().by_site();
+    let mut rows = Vec::from_iter(census.sites().map(|(site, tally)| format!("{site}: {}", tally.count)));
+    rows.sort();
+    rows.join(", ")
 }

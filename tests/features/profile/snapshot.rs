@@ -119,6 +119,20 @@ fn any_name_stays_text() {
     });
 }
 
+#[test]
+fn a_type_called_object_is_not_taken_for_a_literal() {
+    #[derive(Trace)]
+    struct Object<'gc>(Gc<'gc, u8>);
+
+    heap("").enter(|mc| {
+        let _root = mc.root(mc.alloc(Object(mc.alloc(1))));
+        assert_eq!(Graph::capture(mc).objects().next().unwrap().name(), "Object");
+        let snapshot = read_back(mc);
+        let names = snapshot.nodes()[2..].iter().map(|node| node.weight.name());
+        assert!(names.eq([std::any::type_name::<Object>(), "u8"]));
+    });
+}
+
 /// Takes `room` bytes, and then fails, as does its `flush`.
 #[derive(Default)]
 struct Disk {

@@ -6,6 +6,9 @@
 mod builder;
 pub(crate) mod held;
 mod lister;
+mod samples;
+
+pub(crate) use samples::{RawSample, RawSite};
 
 use super::{Collector, tracked::RawRoot};
 use crate::{
@@ -38,6 +41,10 @@ pub(crate) struct Capture {
     pub(crate) held: Vec<(NodeIndex, NodeIndex)>,
     /// If they were asked for, each node's number, which it has in later captures too. The heap's is zero.
     pub(crate) ids: Vec<u32>,
+    /// In the order of their nodes.
+    pub(crate) samples: Vec<RawSample>,
+    /// Those that have a sample.
+    pub(crate) sites: Vec<RawSite>,
 }
 
 #[derive(Default)]
@@ -69,6 +76,7 @@ impl Collector {
         NoUnwind::during(|| {
             let tracked = &mut self.parts.tracked;
             let mut builder = Builder::search(world, tracked.pins.held());
+            builder.add_samples(&tracked.samples);
             if with_ids {
                 let index_of = |object| builder.index_of(object).map(|index| index as usize);
                 builder.capture.ids = tracked.ids.assign(&builder.capture.roots, &builder.objects, index_of);

@@ -5,11 +5,20 @@ mod destructors;
 #[cfg(feature = "profile")]
 mod ids;
 mod pins;
+#[cfg(feature = "profile")]
+mod sampler;
+#[cfg(feature = "profile")]
+mod samples;
 mod serials;
 
 pub(crate) use destructors::Dead;
 #[cfg(feature = "profile")]
 pub(crate) use ids::RawRoot;
+#[cfg(feature = "profile")]
+pub(super) use {
+    sampler::Sampler,
+    samples::{Sample, Samples},
+};
 
 use crate::{
     mutator::World,
@@ -23,6 +32,11 @@ pub(super) struct Tracked {
     pub(super) serials: serials::Serials,
     #[cfg(feature = "profile")]
     pub(super) ids: ids::Ids,
+    #[cfg(feature = "profile")]
+    pub(super) samples: Samples,
+    /// `None` unless new objects are being sampled.
+    #[cfg(feature = "profile")]
+    pub(super) sampler: Option<Sampler>,
 }
 
 impl Tracked {
@@ -32,6 +46,8 @@ impl Tracked {
         self.pins.objects.follow_young(|_| true);
         #[cfg(feature = "profile")]
         self.ids.objects.follow_young(|(object, _)| survivor(*object).map(|now| *object = now).is_some());
+        #[cfg(feature = "profile")]
+        self.samples.objects.follow_young(|(object, _)| survivor(*object).map(|now| *object = now).is_some());
         self.destructors.follow_young(world, survivor)
     }
 
@@ -39,6 +55,8 @@ impl Tracked {
     pub(super) fn promote_all(&mut self, world: &World<'_>) {
         #[cfg(feature = "profile")]
         self.ids.objects.promote_all();
+        #[cfg(feature = "profile")]
+        self.samples.objects.promote_all();
         self.destructors.promote_all(world);
     }
 
@@ -46,6 +64,8 @@ impl Tracked {
     pub(super) fn follow_marking(&mut self) {
         #[cfg(feature = "profile")]
         self.ids.objects.retain(|(object, _)| crate::tracing::outlives_marking(*object));
+        #[cfg(feature = "profile")]
+        self.samples.follow_marking();
         self.serials.follow_marking();
         self.destructors.start_judging();
     }
@@ -55,6 +75,8 @@ impl Tracked {
     pub(super) fn follow_compaction(&mut self, destructors: Option<&[usize]>) {
         #[cfg(feature = "profile")]
         self.ids.objects.iter_mut().for_each(|(object, _)| *object = relocated(*object));
+        #[cfg(feature = "profile")]
+        self.samples.objects.iter_mut().for_each(|(object, _)| *object = relocated(*object));
         self.serials.follow_compaction();
         self.destructors.follow_old(destructors, relocated);
     }

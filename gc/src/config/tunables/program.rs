@@ -31,6 +31,11 @@ pub(crate) const MAX_REPEAT_SLOTS: usize = 1 << 16;
 /// How far ahead of an allocation its block is prefetched. A large nursery is not in the cache.
 pub(crate) const ALLOCATE_AHEAD_BYTES: usize = 1024;
 
+/// The profiler's default mean gap between samples. Less gives better estimates for small sites, and takes the lock more
+/// often. The docs of `Sampling` state it.
+#[cfg(feature = "profile")]
+pub(crate) const SAMPLE_INTERVAL_BYTES: usize = 8 << 10;
+
 /// By default, a thread that holds up a collection for this long is named.
 pub(crate) const STALL_WARNING: std::time::Duration = std::time::Duration::from_secs(1);
 
