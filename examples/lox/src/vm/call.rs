@@ -13,6 +13,7 @@ impl<'gc> Interpreter<'_, 'gc> {
     #[inline(always)]
     pub(super) fn make_closure(&mut self, index: u32) -> Step {
         let Frame { closure, base, .. } = self.frame;
+        self.name_site();
         let closure = close_over(self.mc, closure, index, base, self.open_upvalues)?;
         self.stack.push(Value::Closure(closure));
         self.poll()
@@ -64,6 +65,7 @@ impl<'gc> Interpreter<'_, 'gc> {
     #[inline(always)]
     fn construct(&mut self, class: Gc<'gc, Class<'gc>>, arguments: u8) -> Step {
         let base = self.stack.callee_index(arguments);
+        self.name_site();
         self.stack.slots[base] = Value::Instance(Instance::new(self.mc, class)?);
         match class.initializer() {
             Some(initializer) => self.enter(initializer, arguments)?,
@@ -76,6 +78,7 @@ impl<'gc> Interpreter<'_, 'gc> {
     fn call_native(&mut self, native: &Native, arguments: u8) -> Step {
         check_arity(native.arity, arguments)?;
         let base = self.stack.callee_index(arguments);
+        self.name_site();
         let result = (native.function)(self.mc, &self.stack.slots[base + 1..self.stack.top])?;
         self.stack.top = base;
         self.stack.push(result);

@@ -13,6 +13,7 @@ impl<'gc> Interpreter<'_, 'gc> {
         let Value::String(name) = self.stack.pop() else {
             unreachable!("the compiler pushes the class's name");
         };
+        self.name_site();
         self.stack.push(Value::Class(Class::new(self.mc, name)?));
         self.poll()
     }
@@ -22,6 +23,7 @@ impl<'gc> Interpreter<'_, 'gc> {
         let (Value::Class(class), Value::Class(superclass)) = (self.stack.pop(), self.stack.peek()) else {
             return Err(Fault::SuperclassNotClass.into());
         };
+        self.name_site();
         class.inherit(self.mc, &superclass)?;
         self.poll()
     }
@@ -31,6 +33,7 @@ impl<'gc> Interpreter<'_, 'gc> {
         let (Value::Closure(method), Value::Class(class)) = (self.stack.pop(), self.stack.peek()) else {
             unreachable!("the compiler pushes a class and a closure");
         };
+        self.name_site();
         class.define_method(self.mc, name, method)?;
         self.poll()
     }
@@ -60,6 +63,7 @@ impl<'gc> Interpreter<'_, 'gc> {
             field.set(Some(value));
             Ok(())
         } else {
+            self.name_site();
             instance.add_field(self.mc, name, value)?;
             self.poll()
         };
@@ -117,6 +121,7 @@ impl<'gc> Interpreter<'_, 'gc> {
     #[inline(always)]
     fn push_bound_method(&mut self, receiver: Gc<'gc, Instance<'gc>>, method: Gc<'gc, Closure<'gc>>) -> Step {
         std::hint::cold_path();
+        self.name_site();
         let bound = self.mc.try_alloc(BoundMethod { receiver, method })?;
         self.stack.push(Value::BoundMethod(bound));
         self.poll()

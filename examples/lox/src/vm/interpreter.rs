@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use tenure::{Gc, Mutator, OutOfMemory};
 
 use super::fault::Fault;
+use super::sites::Sites;
 use super::stack::Stack;
 use super::state::{Frame, State};
 use super::upvalues::OpenUpvalues;
@@ -72,6 +73,7 @@ pub struct Interpreter<'vm, 'gc> {
     pub(super) globals: &'vm mut [Option<Value<'gc>>],
     pub(super) open_upvalues: &'vm mut OpenUpvalues<'gc>,
     pub(super) strings: &'vm mut Strings<'gc>,
+    pub(super) sites: &'vm mut Sites,
     pub(super) output: &'vm mut dyn Write,
 }
 
@@ -111,6 +113,7 @@ impl<'gc> Interpreter<'_, 'gc> {
             globals: &mut state.globals,
             open_upvalues: &mut state.open_upvalues,
             strings: &mut state.strings,
+            sites: &mut state.sites,
             output,
         };
         let Err(stop) = interpreter.dispatch::<ONCE>();

@@ -18,6 +18,7 @@ mod dispatch;
 mod fault;
 mod interpreter;
 mod operator;
+mod sites;
 mod stack;
 mod state;
 mod upvalues;

@@ -15,6 +15,7 @@ impl<'gc> Interpreter<'_, 'gc> {
         let (Value::String(left), Value::String(right)) = (left, right) else {
             return Err(Fault::OperandsNotAddable.into());
         };
+        self.name_site();
         self.stack.push(Value::String(self.strings.concat(self.mc, &left, &right)?));
         self.poll()
     }

@@ -2,6 +2,7 @@
 
 use tenure::{Gc, Mutator, OutOfMemory, Trace};
 
+use super::sites::Sites;
 use super::upvalues::OpenUpvalues;
 use crate::error::{NoRoom, make_room_for};
 use crate::object::{Closure, Function, Strings, Value, new_closure};
@@ -17,6 +18,7 @@ pub struct State<'gc> {
     pub globals: Vec<Option<Value<'gc>>>,
     pub open_upvalues: OpenUpvalues<'gc>,
     pub strings: Strings<'gc>,
+    pub sites: Sites,
 }
 
 /// One active call.
@@ -39,7 +41,7 @@ impl Frame<'_> {
 impl<'gc> State<'gc> {
     pub fn new(mc: &'gc Mutator) -> Self {
         let (stack, frames, globals, open_upvalues) = Default::default();
-        Self { stack, frames, globals, open_upvalues, strings: Strings::new(mc) }
+        Self { stack, frames, globals, open_upvalues, strings: Strings::new(mc), sites: Sites::default() }
     }
 
     /// Sets up the call of a script.

@@ -16,11 +16,8 @@ fn the_leak_shows_in_every_report() {
         let outcome = Outcome::of(command.arg(program.path()));
         assert_eq!((outcome.status, &*outcome.stdout), (0, "34650\n"));
 
-        let count = |name| {
-            let row = outcome.stderr.lines().find(|line| line.ends_with(&format!("  {name}")));
-            row.and_then(|row| row.split_whitespace().next())
-        };
-        assert_eq!((count("Instance"), count("{GcCell<UpvalueState>}")), (Some("15"), Some("7")), "{outcome:?}");
+        let counts = ["Instance", "{GcCell<UpvalueState>}"].map(|name| count(&outcome, name));
+        assert_eq!(counts, [Some(15), Some(7)], "{outcome:?}");
         let list = "State.globals -> {Instance.fields -> Value::Instance.0} (7 times)";
         assert!(outcome.stderr.contains(list), "{outcome:?}");
         for path in [&chart, &snapshot] {
@@ -58,4 +55,53 @@ fn a_report_that_cannot_be_written_is_status_74_and_spoils_no_other() {
     let message = format!("Could not write \"{}\": {}", chart.display(), fs::File::create(&chart).unwrap_err());
     assert_eq!(outcome, Outcome::new(74, &[], &[&message]));
     assert!(snapshot.exists());
+}
+
+/// The count in the row that ends with `name`.
+fn count(outcome: &Outcome, name: &str) -> Option<u32> {
+    let row = outcome.stderr.lines().find(|line| line.ends_with(&format!("  {name}")))?;
+    row.split_whitespace().next()?.parse().ok()
+}
+
+#[test]
+fn each_instruction_that_allocates_names_its_line() {
+    let source = "class A {
+        m() {} }
+        class B < A {}
+        var a = A();
+        a.field = 1;
+        var text = \"a\" + \"b\";
+        var method = a.m;
+        fun f() {}";
+    for options in HEAP_OPTIONS {
+        let outcome = Outcome::of(lox(options).args(["--lines", "--sample-interval", "0"]).arg(file(source).path()));
+        assert!((1..=8).all(|line| count(&outcome, &format!("line {line}")).is_some()), "{outcome:?}");
+        assert_eq!(count(&outcome, "line 7"), Some(1));
+        assert_eq!(count(&outcome, "(estimated total)").unwrap(), count(&outcome, "(real total)").unwrap());
+    }
+}
+
+#[test]
+fn the_leaking_lines_show_in_every_report() {
+    let folder = tempfile::tempdir().unwrap();
+    let (chart, snapshot) = (folder.path().join("a.svg"), folder.path().join("a.heapsnapshot"));
+    let (mut command, program) = (lox(""), file(leak(2000)));
+    command.args(["--lines", "--sample-interval", "64", "--retainers", "Instance"]);
+    let outcome = Outcome::of(command.arg("--chart").arg(&chart).arg("--snapshot").arg(&snapshot).arg(program.path()));
+    let requests = count(&outcome, "line 38 retained by {GcCell<UpvalueState>}");
+    assert!(requests.is_some_and(|count| (1600..2400).contains(&count)), "{outcome:?}");
+    assert_eq!(count(&outcome, "line 33"), None, "the rows are garbage");
+    assert!([chart, snapshot].iter().all(|path| fs::read_to_string(path).unwrap().contains("line 29")));
+}
+
+#[test]
+fn the_prompts_compiler_is_not_charged_to_the_last_line() {
+    let input = file("{\nvar a = \"a\" + \"b\";\n}\nvar constant = \"kept\";\n");
+    let outcome = Outcome::of(lox("").args(["--lines", "--sample-interval", "0"]).stdin(input.into_file()));
+    assert!(count(&outcome, "(no site)").is_some() && count(&outcome, "line 2").is_none(), "{outcome:?}");
+}
+
+#[test]
+fn an_interval_needs_lines() {
+    assert_eq!(Outcome::of(lox("").args(["--sample-interval", "1"]).arg(file("").path())).status, 64);
 }

@@ -53,9 +53,10 @@ fn main() -> ExitCode {
             return Failure::Program(lox::Error::Runtime(cause.into())).report();
         }
         let output = &mut *standard_output();
+        arguments.reports.start_sampling(mc);
         // It outlives the program, so that the profiler sees what the globals hold.
         let mut vm = Vm::new(mc);
-        let mut profiler = Profiler::new(mc, &arguments.reports);
+        let mut profiler = Profiler::new(mc, &mut vm, &arguments.reports);
         let watch = &mut |mc: &mut Mutator| profiler.watch(mc);
         let outcome = match &arguments.file {
             Some(path) => run_file(mc, &mut vm, path, output, watch),

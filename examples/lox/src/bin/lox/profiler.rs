@@ -5,8 +5,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use lox::Vm;
 use tenure::Mutator;
-use tenure::profile::{Graph, Node, Timeline};
+use tenure::profile::{Graph, Node, Sampling, Timeline};
 
 use crate::failure::{Failure, tell};
 
@@ -32,6 +33,21 @@ pub struct Reports {
     /// Write a .heapsnapshot file, for the Memory panel of Chrome DevTools
     #[arg(long, value_name = "FILE")]
     snapshot: Option<PathBuf>,
+    /// Print estimates of the objects by the line that made them, and show lines in the other reports
+    #[arg(long)]
+    lines: bool,
+    /// Note the line once in so many allocated bytes, on average. 0 notes it for every object [default: 8192]
+    #[arg(long, value_name = "BYTES", requires = "lines")]
+    sample_interval: Option<usize>,
+}
+
+impl Reports {
+    /// Comes before the first allocation, so that the estimates cover the whole heap.
+    pub fn start_sampling(&self, mc: &Mutator) {
+        if self.lines {
+            mc.start_sampling(self.sample_interval.map_or_else(Sampling::default, Sampling::every_bytes));
+        }
+    }
 }
 
 pub struct Profiler<'a> {
@@ -42,7 +58,10 @@ pub struct Profiler<'a> {
 }
 
 impl<'a> Profiler<'a> {
-    pub fn new(mc: &mut Mutator, reports: &'a Reports) -> Self {
+    pub fn new(mc: &mut Mutator, vm: &mut Vm, reports: &'a Reports) -> Self {
+        if reports.lines {
+            vm.name_sites(mc);
+        }
         let next_sample = reports.chart.is_some().then(Instant::now);
         let mut profiler = Self { reports, timeline: Timeline::new(), next_sample };
         profiler.watch(mc);
@@ -62,21 +81,25 @@ impl<'a> Profiler<'a> {
 
     /// Makes every report that was asked for, even if one cannot be written.
     pub fn finish(mut self, mc: &mut Mutator, program: Option<&Path>) -> Vec<Failure> {
-        let Reports { census, retainers, chart, snapshot } = self.reports;
+        let Reports { census, retainers, chart, snapshot, lines, .. } = self.reports;
         let mut failures = Vec::new();
         // First, so that the other reports' time is not in it.
         if let Some(path) = chart {
             self.timeline.sample(mc);
             let title = program.and_then(Path::file_name).map_or("lox".into(), |name| name.to_string_lossy());
-            failures.extend(save(path, |file| self.timeline.write_svg(&title, file)));
+            let draw = if *lines { Timeline::write_svg_by_site } else { Timeline::write_svg };
+            failures.extend(save(path, |file| draw(&self.timeline, &title, file)));
         }
-        if *census || retainers.is_some() {
+        if *census || *lines || retainers.is_some() {
             let graph = Graph::capture(mc);
             if *census {
                 tell(format_args!("{:.ROWS$}", graph.census()));
             }
+            if *lines {
+                tell(format_args!("{:.ROWS$}", graph.census().by_site()));
+            }
             if let Some(name) = retainers {
-                explain(&graph, name);
+                explain(&graph, name, *lines);
             }
         }
         if let Some(path) = snapshot {
@@ -86,7 +109,7 @@ impl<'a> Profiler<'a> {
     }
 }
 
-fn explain(graph: &Graph, name: &str) {
+fn explain(graph: &Graph, name: &str, shows_lines: bool) {
     let is_wanted = |node: Node<'_>| node.name() == name;
     let farthest_first = || graph.objects().rev().filter(|&node| is_wanted(node));
     let Some((farthest, biggest)) =
@@ -94,7 +117,11 @@ fn explain(graph: &Graph, name: &str) {
     else {
         return tell(format_args!("No live object has the type \"{name}\". --census lists the types."));
     };
-    tell(format_args!("{:.ROWS$}", graph.retainers().filter(is_wanted)));
+    let retainers = graph.retainers().filter(is_wanted);
+    tell(format_args!("{retainers:.ROWS$}"));
+    if shows_lines {
+        tell(format_args!("{:.ROWS$}", retainers.by_site()));
+    }
     tell(format_args!("The one that retains most, {} bytes:\n  {}", biggest.retained_bytes(), biggest.path()));
     tell(format_args!("The one farthest from a root:\n  {}", farthest.path()));
 }

@@ -24,6 +24,8 @@ pub fn run(
     let mut unfinished = None;
     while let Some(line) = read_line(if unfinished.is_some() { ". " } else { "> " }).map_err(Failure::Input)? {
         source.push_str(&line);
+        // What the compiler makes is not the work of the last line that ran.
+        mc.set_site(None);
         let outcome = vm.run_watched(mc, source.trim_end(), output, watch);
         let flushed = output.flush().map_err(Error::Output);
         match flushed.and(outcome) {
