@@ -9,8 +9,8 @@ use std::{collections::BTreeMap, fmt, sync::Arc};
 
 /// Estimates of the live objects that each [`Site`](super::Site) made, from the [samples](super::Sampling).
 ///
-/// It prints as a table with the biggest site first. A precision, as in `{:.10}`, limits the rows of sites. The last two
-/// rows are the sum of the estimates and the real total, which also has the objects that were made with sampling off.
+/// It prints as a table with the biggest site first. A precision, as in `{:.10}`, limits the rows of sites. The last
+/// two rows are the sum of the estimates and the real total, which also has the objects made with sampling off.
 ///
 /// ```
 /// # use tenure::{profile::*, *};

@@ -25,7 +25,7 @@ pub struct SiteRetainers<'g> {
 }
 
 impl<'g> SiteRetainers<'g> {
-    /// A site's name, a set, and the estimate for the objects that have both. The most bytes and owned bytes come first.
+    /// A site's name, a set, and the estimate for the objects that have both, with the biggest first.
     ///
     /// ```
     /// # use tenure::{profile::*, *};

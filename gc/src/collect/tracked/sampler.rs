@@ -1,8 +1,8 @@
 //! Choosing which objects to sample.
 //!
-//! *Sample points* fall on the allocated bytes as a Poisson process, and an object is sampled if any falls on it. So its
-//! chance depends on its size alone, and no rhythm of the program can match the sampler's. The process has no memory:
-//! a thread that has not reached its next point may forget it and draw another, so nothing counts bytes.
+//! *Sample points* fall on the allocated bytes as a Poisson process, and an object is sampled if any falls on it. So
+//! its chance depends on its size alone, and no rhythm of the program can match the sampler's. The process is
+//! memoryless: a thread that has not reached its next point may forget it and draw another, so nothing counts bytes.
 
 pub(in crate::collect) struct Sampler {
     /// The mean number of bytes between two points. With zero, there is a point on every byte.

@@ -31,8 +31,8 @@ pub(crate) const MAX_REPEAT_SLOTS: usize = 1 << 16;
 /// How far ahead of an allocation its block is prefetched. A large nursery is not in the cache.
 pub(crate) const ALLOCATE_AHEAD_BYTES: usize = 1024;
 
-/// The profiler's default mean gap between samples. Less gives better estimates for small sites, and takes the lock more
-/// often. The docs of `Sampling` state it.
+/// The profiler's default mean gap between samples. Less gives better estimates for small sites, and takes the lock
+/// more often. The docs of `Sampling` state it.
 #[cfg(feature = "profile")]
 pub(crate) const SAMPLE_INTERVAL_BYTES: usize = 8 << 10;
 
