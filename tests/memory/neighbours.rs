@@ -121,9 +121,20 @@ fn an_array_is_spared_at_both_ends() {
 
 #[test]
 fn a_table_whose_cells_lie_among_hot_ones_outside_the_heap_is_spared() {
+    assert_spares_table_of_boxes(1);
+}
+
+#[test]
+fn a_table_that_comes_to_each_card_several_times_is_spared() {
+    assert_spares_table_of_boxes(3);
+}
+
+/// The table takes its boxes in `passes` over the order in which they were made.
+fn assert_spares_table_of_boxes(passes: usize) {
     in_each_heap(|mc| {
-        let (cold, mut hot): (Vec<_>, Vec<_>) =
-            (0..LEN).map(|_| (Box::<Slot>::default(), Box::<Slot>::default())).unzip();
+        let mut boxes = Vec::from_iter((0..LEN).map(|index| (index, Box::<Slot>::default(), Box::<Slot>::default())));
+        boxes.sort_by_key(|(index, ..)| index % passes);
+        let (cold, mut hot): (Vec<_>, Vec<_>) = boxes.into_iter().map(|(_, cold, hot)| (cold, hot)).unzip();
         let near = (0..LEN).filter(|&index| share_a_card(&*cold[index], &*hot[index]));
         let near = Vec::from_iter(near.step_by(100).take(5));
         assert_eq!(near.len(), 5);

@@ -117,11 +117,20 @@ impl CardChains {
     }
 
     fn insert(&mut self, new: OffHeapEntry) -> Result<(), Refused> {
-        let known = self.indices_from(self.head(new.card)).find(|&index| self.entries[index].owner == new.owner);
-        if let Some(entry) = known.map(|index| &mut self.entries[index]) {
-            // Words are never taken away, as one scan can come to a card more than once.
-            (entry.words, entry.cost_kib) = (entry.words.with(new.words), entry.cost_kib.max(new.cost_kib));
-            entry.seen_in = new.seen_in;
+        // One scan can come to a card more than once. So words are never taken away, and entries that were filed
+        // without merging can have twins, each of which must learn the cost.
+        let (mut next, mut is_known) = (self.head(new.card), false);
+        while next != END {
+            let entry = &mut self.entries[next as usize - 1];
+            if entry.owner == new.owner {
+                entry.cost_kib = entry.cost_kib.max(new.cost_kib);
+                if !mem::replace(&mut is_known, true) {
+                    (entry.words, entry.seen_in) = (entry.words.with(new.words), new.seen_in);
+                }
+            }
+            next = entry.next;
+        }
+        if is_known {
             return Ok(());
         }
         let head = head_or_new(&mut self.pages, new.card)?;
