@@ -80,7 +80,7 @@ pub use heap::{Admits, EnterError, ExternalMemory, Heap, HeapBuilder, Local, Mod
 #[doc(hidden)]
 pub use object::macro_support;
 pub use object::{At, DynTrace, Erase, Gc, Leaf, PointerFree, PointerMap, Rebind, Rootable, Trace, Tracer, TypeInfo};
-pub use pointer::{AnyGc, ByIdentity, CollectingFn, GcFn, Handle, Pinned, Root, WrongHeap};
+pub use pointer::{AnyGc, Borrowing, ByIdentity, CollectingFn, GcFn, Handle, Lend, Pinned, Root, WrongHeap};
 pub use sizing::{CollectionCause, CollectionKind, OutOfMemory};
 pub use stats::{Collection, SpaceStats, Stats};
 pub use weak::{FinalizationQueue, HandleSet, HandleToken, Registration, Weak, WeakHandle, WeakMap, WeakSet, WrongSet};

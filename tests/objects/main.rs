@@ -4,6 +4,7 @@
 
 mod any;
 mod atomic;
+mod borrowing;
 mod closures;
 mod interpreter;
 mod once;

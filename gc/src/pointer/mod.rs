@@ -10,7 +10,7 @@ mod root;
 pub(crate) mod walk;
 
 pub(crate) use erased::untyped;
-pub use erased::{AnyGc, CollectingFn, GcFn};
+pub use erased::{AnyGc, Borrowing, CollectingFn, GcFn, Lend};
 pub(crate) use format::debug_cell;
 pub use handle::{Handle, WrongHeap};
 pub use identity::ByIdentity;

@@ -17,6 +17,7 @@ use std::{fmt, marker::PhantomData, mem::offset_of};
 /// A Rust closure cannot be traced, so the function must be `'static`, and every `Gc` that it needs
 /// goes in the captures. It takes a `&mut A` and returns an `R`, and both can have the GC lifetime.
 /// `A` is whatever an interpreter gives its natives: a slice of arguments, its stack, or all its state.
+/// One that itself borrows something, such as a window on the stack, is declared with [`Borrowing`](crate::Borrowing).
 ///
 /// The function can allocate and call other `GcFn`s, but it cannot collect, so nothing needs a
 /// root. One that runs the interpreter again is a [`CollectingFn`](crate::CollectingFn).
@@ -67,7 +68,7 @@ use std::{fmt, marker::PhantomData, mem::offset_of};
 /// ```
 #[repr(transparent)]
 pub struct GcFn<'gc, A: ?Sized, R, M: Mode = Local> {
-    pointer: Gc<'gc, Entry<'gc, A, R, M>>,
+    pub(super) pointer: Gc<'gc, Entry<'gc, A, R, M>>,
     /// The entry does the same for the other parameters.
     invariant: PhantomData<fn(R) -> R>,
 }
@@ -77,10 +78,22 @@ type Entry<'gc, A, R, M> = unsafe fn(Gc<'gc, ()>, &'gc Mutator<M>, &mut A) -> R;
 
 /// The object that a `GcFn` points to.
 #[repr(C)]
-struct Closure<'gc, A: ?Sized, R, M: Mode, C, F> {
-    entry: Entry<'gc, A, R, M>,
+struct Closure<E, C, F> {
+    /// A pointer to a function, whose signature the `GcFn` knows.
+    entry: E,
     captures: C,
     function: F,
+}
+
+/// The captures and the function of a closure.
+///
+/// # Safety
+/// `this` is a closure with such parts, whose entry is a pointer to a function.
+#[inline(always)]
+pub(super) unsafe fn parts<'gc, C, F>(this: Gc<'gc, ()>) -> (&'gc C, &'gc F) {
+    let this = Gc::as_ptr(this).cast::<Closure<fn(), C, F>>();
+    // SAFETY: all pointers to functions have one layout, and the closure stays in place for `'gc`.
+    unsafe { (&(*this).captures, &(*this).function) }
 }
 
 impl<'gc, A: ?Sized, R, M: Mode> GcFn<'gc, A, R, M> {
@@ -135,13 +148,26 @@ impl<'gc, A: ?Sized, R, M: Mode> GcFn<'gc, A, R, M> {
         M: Admits<C> + Admits<Leaf<F>>,
     {
         let entry: Entry<'gc, A, R, M> = |this, mc, arguments| {
-            // SAFETY: an entry is only called with its own closure, which stays in place for `'gc`.
-            let (captures, function) = unsafe {
-                let this = Gc::as_ptr(this).cast::<Closure<'gc, A, R, M, C, F>>();
-                (&(*this).captures, &(*this).function)
-            };
+            // SAFETY: an entry is only called with its own closure.
+            let (captures, function) = unsafe { parts::<C, F>(this) };
             function(mc, captures, arguments)
         };
+        // SAFETY: this is the entry that `call` expects.
+        unsafe { Self::with_entry(mc, entry, captures, function) }
+    }
+
+    /// # Safety
+    /// `entry` is a pointer to a function, of the type that a closure with this signature is called through.
+    #[inline]
+    pub(super) unsafe fn with_entry<E: Copy, C: Trace, F: 'static>(
+        mc: &'gc Mutator<M>,
+        entry: E,
+        captures: C,
+        function: F,
+    ) -> Result<Self, OutOfMemory>
+    where
+        M: Admits<C> + Admits<Leaf<F>>,
+    {
         // SAFETY: the mode admits both parts, and a closure starts with its entry.
         let pointer = unsafe { cast(mc.try_alloc_unchecked(Closure { entry, captures, function })?) };
         Ok(Self { pointer, invariant: PhantomData })
@@ -197,7 +223,7 @@ impl<A: ?Sized, R, M: Mode> fmt::Debug for GcFn<'_, A, R, M> {
 }
 
 // SAFETY: the captures are traced in place, and neither function can hold a `Gc`.
-unsafe impl<A: ?Sized, R, M: Mode, C: Trace, F: 'static> Trace for Closure<'_, A, R, M, C, F> {
+unsafe impl<E, C: Trace, F: 'static> Trace for Closure<E, C, F> {
     const POINTERS: PointerMap = PointerMap::NONE.with_field(offset_of!(Self, captures), C::POINTERS);
 
     #[inline]

@@ -4,10 +4,12 @@
 //! is hidden and says how to read the rest. The collector takes the whole type from the header.
 
 mod any;
+mod borrowing;
 mod collecting_fn;
 mod gc_fn;
 
 pub use any::AnyGc;
+pub use borrowing::{Borrowing, Lend};
 pub use collecting_fn::CollectingFn;
 pub use gc_fn::GcFn;
 
