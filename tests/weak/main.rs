@@ -5,10 +5,12 @@
 mod bridge;
 mod far_pointers;
 mod finalization;
+mod full_heap;
 mod handle_sets;
 mod identity;
 mod maps;
 mod memory;
 mod pointers;
+mod set_hashes;
 mod sets;
 mod toggles;

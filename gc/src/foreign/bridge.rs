@@ -3,6 +3,7 @@
 use crate::{
     heap::{Mode, Mutator, or_panic},
     object::{Gc, Role, Trace},
+    sizing::OutOfMemory,
     weak::table::TableRef,
 };
 use std::{fmt, mem};
@@ -50,7 +51,24 @@ impl<'gc, T: ?Sized> Bridge<'gc, T> {
     /// ```
     #[track_caller]
     pub fn new<M: Mode>(mc: &'gc Mutator<M>) -> Self {
-        Self(or_panic(TableRef::new(mc, Role::Bridge)))
+        or_panic(Self::try_new(mc))
+    }
+
+    /// Like [`new`](Self::new), but returns an error instead of panicking.
+    ///
+    /// # Errors
+    /// If there is no room.
+    ///
+    /// # Examples
+    /// ```
+    /// # use tenure::{foreign::*, *};
+    /// Heap::builder().max_heap(1 << 20).build()?.enter(|mc| {
+    ///     assert!((0..1 << 20).any(|_| Bridge::<str>::try_new(mc).is_err()));
+    /// });
+    /// # Ok::<(), ConfigError>(())
+    /// ```
+    pub fn try_new<M: Mode>(mc: &'gc Mutator<M>) -> Result<Self, OutOfMemory> {
+        TableRef::new(mc, Role::Bridge).map(Self)
     }
 
     /// Adds `object`, and says whether it is new.
@@ -69,12 +87,30 @@ impl<'gc, T: ?Sized> Bridge<'gc, T> {
     /// ```
     #[track_caller]
     pub fn register<M: Mode>(self, mc: &'gc Mutator<M>, object: Gc<'gc, T>) -> bool {
+        or_panic(self.try_register(mc, object))
+    }
+
+    /// Like [`register`](Self::register), but returns an error instead of panicking.
+    ///
+    /// # Errors
+    /// If there is no room. The bridge is then unchanged.
+    ///
+    /// # Examples
+    /// ```
+    /// # use tenure::{foreign::*, *};
+    /// Heap::builder().max_heap(1 << 20).build()?.enter(|mc| {
+    ///     let (bridge, widgets) = (Bridge::new(mc), Vec::from_iter((0..20_000).map(|id| mc.alloc(id))));
+    ///     assert!(widgets.iter().any(|&widget| bridge.try_register(mc, widget).is_err()));
+    /// });
+    /// # Ok::<(), ConfigError>(())
+    /// ```
+    pub fn try_register<M: Mode>(self, mc: &'gc Mutator<M>, object: Gc<'gc, T>) -> Result<bool, OutOfMemory> {
         let mut table = self.0.lock(mc);
         if table.find_object(object).is_some() {
-            return false;
+            return Ok(false);
         }
-        or_panic(table.insert(mc, Gc::identity_hash(object), object, None));
-        true
+        table.insert(mc, Gc::identity_hash(object), object, None)?;
+        Ok(true)
     }
 
     /// Removes `object`, and says whether it was there.

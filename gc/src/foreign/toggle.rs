@@ -1,8 +1,9 @@
 //! Roots that are strong or weak as their owner says.
 
 use crate::{
-    heap::{Admits, Mode, Mutator},
+    heap::{Admits, Mode, Mutator, or_panic},
     object::{Erase, Gc, Leaf, Rebind, Role},
+    sizing::OutOfMemory,
     weak::WeakHandle,
 };
 use std::fmt;
@@ -62,7 +63,32 @@ impl<T: ?Sized> ToggleRoot<T> {
         F: Fn() -> bool + 'static,
         M: Admits<Leaf<F>>,
     {
-        let handle = mc.weak_handle_as(Role::Toggle, target);
+        or_panic(Self::try_new(mc, target, is_strong))
+    }
+
+    /// Like [`new`](Self::new), but returns an error instead of panicking.
+    ///
+    /// # Errors
+    /// If there is no room. `is_strong` is dropped, and is never called.
+    ///
+    /// # Examples
+    /// ```
+    /// # use tenure::{foreign::*, *};
+    /// Heap::builder().max_heap(1 << 20).build()?.enter(|mc| {
+    ///     let window = mc.alloc_str("window");
+    ///     assert!((0..1 << 20).any(|_| ToggleRoot::try_new(mc, window, || true).is_err()));
+    /// });
+    /// # Ok::<(), ConfigError>(())
+    /// ```
+    #[track_caller]
+    pub fn try_new<'gc, U, F, M>(mc: &'gc Mutator<M>, target: Gc<'gc, U>, is_strong: F) -> Result<Self, OutOfMemory>
+    where
+        U: ?Sized + Rebind<'gc, Output = U> + Erase<Erased = T>,
+        T: 'static,
+        F: Fn() -> bool + 'static,
+        M: Admits<Leaf<F>>,
+    {
+        let handle = mc.weak_handle_as(Role::Toggle, target)?;
         // Another thread may already have run the callbacks for the next collection.
         // SAFETY: this thread is running in the heap.
         unsafe { handle.0.get_unchecked() }.cell.set_strong(true);
@@ -75,7 +101,7 @@ impl<T: ?Sized> ToggleRoot<T> {
         };
         // SAFETY: the mode admits `is_strong`, and the rest of the closure is a handle.
         unsafe { mc.call_before_collections(ask) };
-        Self(handle)
+        Ok(Self(handle))
     }
 
     /// The target, unless a collection has found it unreachable while this root was weak.

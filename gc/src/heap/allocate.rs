@@ -166,9 +166,7 @@ impl<M: Mode> Mutator<M> {
     where
         M: Admits<T>,
     {
-        let object = or_panic(self.stay.new_unfilled(TypeInfo::of::<T>(), 0, Placement::Pinned));
-        // SAFETY: the object is new, and is for a `T`.
-        or_panic(unsafe { self.fill(object, value) })
+        or_panic(self.try_alloc_pinned(value))
     }
 
     /// Like [`alloc_slice`](Self::alloc_slice), for a slice that [never moves](Self::alloc_pinned).
@@ -191,8 +189,54 @@ impl<M: Mode> Mutator<M> {
     where
         M: Admits<T>,
     {
+        or_panic(self.try_alloc_pinned_slice(items))
+    }
+
+    /// Like [`alloc_pinned`](Self::alloc_pinned), but returns an error instead of panicking.
+    ///
+    /// # Errors
+    /// If there is no room. The value is dropped.
+    ///
+    /// # Examples
+    /// ```
+    /// # use tenure::*;
+    /// Heap::builder().max_heap(1 << 20).build()?.enter(|mc| {
+    ///     assert!((0..1 << 20).any(|_| mc.try_alloc_pinned([0u8; 100]).is_err()));
+    /// });
+    /// # Ok::<(), ConfigError>(())
+    /// ```
+    pub fn try_alloc_pinned<'gc, T: Trace>(&'gc self, value: T) -> Result<Gc<'gc, T>, OutOfMemory>
+    where
+        M: Admits<T>,
+    {
+        let object = self.stay.new_unfilled(TypeInfo::of::<T>(), 0, Placement::Pinned)?;
+        // SAFETY: the object is new, and is for a `T`.
+        unsafe { self.fill(object, value) }
+    }
+
+    /// Like [`alloc_pinned_slice`](Self::alloc_pinned_slice), but returns an error instead of panicking.
+    ///
+    /// # Errors
+    /// As for [`try_alloc_slice`](Self::try_alloc_slice).
+    ///
+    /// # Examples
+    /// ```
+    /// # use tenure::*;
+    /// Heap::builder().max_heap(1 << 20).build()?.enter(|mc| {
+    ///     assert_eq!(mc.try_alloc_pinned_slice([0u8; 64]).unwrap().len(), 64);
+    ///     assert!(mc.try_alloc_pinned_slice(0..1_000_000u32).is_err());
+    /// });
+    /// # Ok::<(), ConfigError>(())
+    /// ```
+    pub fn try_alloc_pinned_slice<'gc, T: Trace>(
+        &'gc self,
+        items: impl IntoIterator<Item = T>,
+    ) -> Result<Gc<'gc, [T]>, OutOfMemory>
+    where
+        M: Admits<T>,
+    {
         // SAFETY: the mode admits the items.
-        or_panic(unsafe { self.try_alloc_slice_unchecked(items.into_iter(), Placement::Pinned) })
+        unsafe { self.try_alloc_slice_unchecked(items.into_iter(), Placement::Pinned) }
     }
 }
 
@@ -215,7 +259,19 @@ impl<M: Mode> Mutator<M> {
     /// As for [`Mutator::alloc_unchecked`].
     #[inline(always)]
     pub(crate) unsafe fn try_alloc_unchecked<T: Trace>(&self, value: T) -> Result<Gc<'_, T>, OutOfMemory> {
-        let object = self.stay.new_unfilled(TypeInfo::of::<T>(), 0, Placement::Movable)?;
+        // SAFETY: the descriptor is that of `T`, and the caller vouches for the mode.
+        unsafe { self.try_alloc_described(TypeInfo::of::<T>(), value) }
+    }
+
+    /// # Safety
+    /// As for [`Mutator::alloc_unchecked`], and `info` is a descriptor of `T`.
+    #[inline(always)]
+    pub(crate) unsafe fn try_alloc_described<T: Trace>(
+        &self,
+        info: &'static TypeInfo,
+        value: T,
+    ) -> Result<Gc<'_, T>, OutOfMemory> {
+        let object = self.stay.new_unfilled(info, 0, Placement::Movable)?;
         // SAFETY: the object is new, and is for a `T`.
         unsafe { self.fill(object, value) }
     }
@@ -250,7 +306,7 @@ impl<M: Mode> Mutator<M> {
     }
 
     /// # Safety
-    /// `object` is new and empty and has the descriptor of `T`, which is fit for the mode.
+    /// `object` is new and empty and has a descriptor of `T`, which is fit for the mode.
     #[inline(always)]
     unsafe fn fill<T: Trace>(&self, object: Object, value: T) -> Result<Gc<'_, T>, OutOfMemory> {
         let payload = object.address().as_ptr::<T>();

@@ -17,11 +17,14 @@ pub use map::WeakMap;
 pub use pointer::{Weak, WeakHandle};
 pub use set::WeakSet;
 
-/// Implements the traits of a type whose only pointer is its first field, and which is `Copy`.
+/// Implements the traits of a type whose only pointer is its first field, and which is `Copy`. A parameter after
+/// the semicolon is `'static` in every value, and is not rebound.
 macro_rules! pointer_wrapper {
-    ($name:ident<$key:ident $(, $value:ident)?>) => {
+    ($name:ident<$key:ident $(, $value:ident)? $(; $fixed:ident)?>) => {
         // SAFETY: the type is transparent, and its field is a thin `Gc` or another such type.
-        unsafe impl<$key: ?Sized $(, $value)?> $crate::object::Trace for $name<'_, $key $(, $value)?> {
+        unsafe impl<$key: ?Sized $(, $value)? $(, $fixed)?> $crate::object::Trace
+            for $name<'_, $key $(, $value)? $(, $fixed)?>
+        {
             const POINTERS: $crate::object::PointerMap = $crate::object::PointerMap::THIN_POINTER;
 
             #[inline]
@@ -31,21 +34,25 @@ macro_rules! pointer_wrapper {
         }
 
         // SAFETY: the pointer's lifetime changes, and those in what it leads to.
-        unsafe impl<'new, $key: ?Sized + $crate::object::Rebind<'new> $(, $value: $crate::object::Rebind<'new, Output: Sized>)?>
-            $crate::object::Rebind<'new> for $name<'_, $key $(, $value)?>
+        unsafe impl<
+            'new,
+            $key: ?Sized + $crate::object::Rebind<'new>
+            $(, $value: $crate::object::Rebind<'new, Output: Sized>)?
+            $(, $fixed)?
+        > $crate::object::Rebind<'new> for $name<'_, $key $(, $value)? $(, $fixed)?>
         {
-            type Output = $name<'new, $key::Output $(, $value::Output)?>;
+            type Output = $name<'new, $key::Output $(, $value::Output)? $(, $fixed)?>;
         }
 
-        impl<$key: ?Sized $(, $value)?> Clone for $name<'_, $key $(, $value)?> {
+        impl<$key: ?Sized $(, $value)? $(, $fixed)?> Clone for $name<'_, $key $(, $value)? $(, $fixed)?> {
             fn clone(&self) -> Self {
                 *self
             }
         }
 
-        impl<$key: ?Sized $(, $value)?> Copy for $name<'_, $key $(, $value)?> {}
+        impl<$key: ?Sized $(, $value)? $(, $fixed)?> Copy for $name<'_, $key $(, $value)? $(, $fixed)?> {}
 
-        impl<$key: ?Sized $(, $value)?> std::fmt::Debug for $name<'_, $key $(, $value)?> {
+        impl<$key: ?Sized $(, $value)? $(, $fixed)?> std::fmt::Debug for $name<'_, $key $(, $value)? $(, $fixed)?> {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 f.debug_struct(stringify!($name)).finish_non_exhaustive()
             }
@@ -55,5 +62,5 @@ macro_rules! pointer_wrapper {
 pub(crate) use pointer_wrapper;
 
 pointer_wrapper!(WeakMap<K, V>);
-pointer_wrapper!(WeakSet<T>);
+pointer_wrapper!(WeakSet<T; S>);
 pointer_wrapper!(FinalizationQueue<T, V>);

@@ -161,17 +161,43 @@ impl<M: Mode> Mutator<M> {
     where
         T: ?Sized + Rebind<'gc, Output = T> + Erase,
     {
+        or_panic(self.try_weak_handle(target))
+    }
+
+    /// Like [`weak_handle`](Self::weak_handle), but returns an error instead of panicking.
+    ///
+    /// # Errors
+    /// If there is no room.
+    ///
+    /// # Examples
+    /// ```
+    /// # use tenure::*;
+    /// Heap::builder().max_heap(1 << 20).build()?.enter(|mc| {
+    ///     let target = mc.alloc(7u8);
+    ///     assert!((0..1 << 20).any(|_| mc.try_weak_handle(target).is_err()));
+    /// });
+    /// # Ok::<(), ConfigError>(())
+    /// ```
+    #[track_caller]
+    pub fn try_weak_handle<'gc, T>(&'gc self, target: Gc<'gc, T>) -> Result<WeakHandle<T::Erased>, OutOfMemory>
+    where
+        T: ?Sized + Rebind<'gc, Output = T> + Erase,
+    {
         self.weak_handle_as(Role::Weak, target)
     }
 
     #[track_caller]
-    pub(crate) fn weak_handle_as<'gc, T>(&'gc self, role: Role, target: Gc<'gc, T>) -> WeakHandle<T::Erased>
+    pub(crate) fn weak_handle_as<'gc, T>(
+        &'gc self,
+        role: Role,
+        target: Gc<'gc, T>,
+    ) -> Result<WeakHandle<T::Erased>, OutOfMemory>
     where
         T: ?Sized + Rebind<'gc, Output = T> + Erase,
     {
-        let weak = or_panic(Weak::with_role(self, role, target));
+        let weak = Weak::with_role(self, role, target)?;
         // SAFETY: `T::Erased` is `T` with another GC lifetime.
-        unsafe { WeakHandle::holding(self, weak) }
+        Ok(unsafe { WeakHandle::holding(self, weak) })
     }
 }
 

@@ -8,25 +8,42 @@ use crate::{
     cell::{GcMutex, GcMutexGuard},
     heap::{Mode, Mutator, Placement},
     mutator::barrier,
-    object::{Gc, Object, PointerMap, ReferenceQueue, Role, Trace, Tracer, WeakSlot, WeakTable},
+    object::{Gc, Leaf, Object, PointerMap, ReferenceQueue, Role, Trace, Tracer, WeakSlot, WeakTable},
     platform::fallible::TryPush,
     sizing::OutOfMemory,
     tracing::Verdict,
 };
-use std::{hash::RandomState, iter, marker::PhantomData};
+use std::{iter, marker::PhantomData};
 
-/// A pointer to a table.
+/// A pointer to a table, and to a set's hasher. That is the program's code, so it is outside the lock.
 #[repr(transparent)]
-pub(crate) struct TableRef<'gc, K: ?Sized, V>(Gc<'gc, GcMutex<Table<'gc, K, V>>>);
+pub(crate) struct TableRef<'gc, K: ?Sized, V, S = ()>(Gc<'gc, (GcMutex<Table<'gc, K, V>>, Leaf<S>)>);
 
 impl<'gc, K: ?Sized, V> TableRef<'gc, K, V> {
     pub(crate) fn new<M: Mode>(mc: &'gc Mutator<M>, role: Role) -> Result<Self, OutOfMemory> {
-        // SAFETY: a table holds only entries, and all of it is used under its lock.
+        // SAFETY: every mode admits `()`.
+        unsafe { Self::with_hasher(mc, role, ()) }
+    }
+}
+
+impl<'gc, K: ?Sized, V, S> TableRef<'gc, K, V, S> {
+    /// # Safety
+    /// The mode admits the hasher.
+    pub(super) unsafe fn with_hasher<M: Mode>(mc: &'gc Mutator<M>, role: Role, hasher: S) -> Result<Self, OutOfMemory>
+    where
+        S: 'static,
+    {
+        // SAFETY: besides the hasher, a table holds only entries, and all of it is used under its lock.
         unsafe {
             let object = mc.try_alloc_unchecked(TableObject::default())?;
-            let table = Table { object, role, hasher: RandomState::new(), entries: PhantomData };
-            mc.try_alloc_unchecked(GcMutex::new(table)).map(Self)
+            let table = Table { object, role, entries: PhantomData };
+            mc.try_alloc_unchecked((GcMutex::new(table), Leaf(hasher))).map(Self)
         }
+    }
+
+    #[inline]
+    pub(super) fn hasher(&self) -> &S {
+        &self.0.1
     }
 
     /// Locks the table, and catches up with what the collector did to it.
@@ -34,7 +51,7 @@ impl<'gc, K: ?Sized, V> TableRef<'gc, K, V> {
     pub(crate) fn lock<M: Mode>(&self, mc: &'gc Mutator<M>) -> GcMutexGuard<'_, Table<'gc, K, V>> {
         mc.home().require("use a weak table in a heap");
         mc.require_own(Gc::object(self.0));
-        let mut table = self.0.lock();
+        let mut table = self.0.0.lock();
         if table.raw().is_spilled() {
             table.move_back_if_there_is_room(mc);
         }
@@ -50,20 +67,18 @@ impl<'gc, K: ?Sized, V> TableRef<'gc, K, V> {
     }
 }
 
-impl<K: ?Sized, V> Clone for TableRef<'_, K, V> {
+impl<K: ?Sized, V, S> Clone for TableRef<'_, K, V, S> {
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<K: ?Sized, V> Copy for TableRef<'_, K, V> {}
+impl<K: ?Sized, V, S> Copy for TableRef<'_, K, V, S> {}
 
 pub(crate) struct Table<'gc, K: ?Sized, V> {
     object: Gc<'gc, TableObject>,
     role: Role,
     entries: PhantomData<GcMutex<Gc<'gc, Entry<'gc, K, V>>>>,
-    /// For a set, which hashes its keys' values.
-    pub(super) hasher: RandomState,
 }
 
 // SAFETY: this is its one pointer, which never changes.

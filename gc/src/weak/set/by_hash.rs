@@ -1,0 +1,161 @@
+//! Looking members up by a hash and a closure.
+
+#![deny(unsafe_code)]
+
+use super::WeakSet;
+use crate::{
+    cell::GcMutexGuard,
+    heap::{Mode, Mutator, or_panic},
+    object::Gc,
+    sizing::OutOfMemory,
+    weak::table::Table,
+};
+
+impl<'gc, T: ?Sized, S> WeakSet<'gc, T, S> {
+    /// A member that was inserted under `hash`, and that `is_match` accepts.
+    ///
+    /// The set keeps each member's hash, and never computes it again. The hash need not fill 64 bits. To use the
+    /// methods that go by value as well, take it from the set's [hasher](Self::hasher).
+    ///
+    /// `is_match` is given only members with that very hash. It runs with no lock held, so it may use the set or panic.
+    ///
+    /// ```
+    /// # use tenure::*;
+    /// # Heap::new().enter(|mc| {
+    /// // Each string starts with its hash.
+    /// let strings = WeakSet::<WithTail<u32, u8>, ()>::with_hasher(mc, ());
+    /// let name = mc.alloc_with_tail(0x5eed, *b"name");
+    /// strings.find_or_insert_with(mc, name.head.into(), |member| member.tail == name.tail, || name);
+    /// assert!(strings.find(mc, 0x5eed, |member| member.tail == *b"name").is_some());
+    /// assert!(strings.find(mc, 0x5eed, |member| member.tail == *b"other").is_none());
+    /// # });
+    /// ```
+    pub fn find<M: Mode>(self, mc: &'gc Mutator<M>, hash: u64, is_match: impl FnMut(&T) -> bool) -> Option<Gc<'gc, T>> {
+        self.search(mc, hash, is_match).found
+    }
+
+    /// The member that [`find`](Self::find) gives. If there is none, what `make` returns is inserted under `hash`.
+    ///
+    /// `make` runs with no lock held. If it, or another thread, inserts a match meanwhile, that is returned instead. So
+    /// `is_match` may be asked about a member twice.
+    ///
+    /// # Panics
+    /// If there is no room, as [`Mutator::alloc`] does. Nothing is inserted then.
+    ///
+    /// # Examples
+    /// ```
+    /// # use tenure::*;
+    /// # Heap::new().enter(|mc| {
+    /// let symbols = WeakSet::<str>::new(mc);
+    /// let intern = |hash, text| symbols.find_or_insert_with(mc, hash, |member| member == text, || mc.alloc_str(text));
+    /// assert!(Gc::ptr_eq(intern(7, "name"), intern(7, "name")));
+    /// assert_eq!(&*intern(7, "collision"), "collision");
+    /// # });
+    /// ```
+    #[track_caller]
+    pub fn find_or_insert_with<M: Mode>(
+        self,
+        mc: &'gc Mutator<M>,
+        hash: u64,
+        is_match: impl FnMut(&T) -> bool,
+        make: impl FnOnce() -> Gc<'gc, T>,
+    ) -> Gc<'gc, T> {
+        or_panic(self.try_find_or_insert_with(mc, hash, is_match, || Ok(make())))
+    }
+
+    /// Like [`find_or_insert_with`](Self::find_or_insert_with), but returns an error instead of panicking.
+    ///
+    /// # Errors
+    /// If `make` fails, or there is no room to add what it made. The set is then unchanged.
+    ///
+    /// # Examples
+    /// ```
+    /// # use tenure::*;
+    /// Heap::builder().max_heap(1 << 20).build()?.enter(|mc| {
+    ///     let (symbols, text) = (WeakSet::<str>::new(mc), "long".repeat(1 << 18));
+    ///     let result = symbols.try_find_or_insert_with(mc, 7, |member| *member == text, || mc.try_alloc_str(&text));
+    ///     assert!(result.is_err() && symbols.is_empty(mc));
+    /// });
+    /// # Ok::<(), ConfigError>(())
+    /// ```
+    pub fn try_find_or_insert_with<M: Mode>(
+        self,
+        mc: &'gc Mutator<M>,
+        hash: u64,
+        mut is_match: impl FnMut(&T) -> bool,
+        make: impl FnOnce() -> Result<Gc<'gc, T>, OutOfMemory>,
+    ) -> Result<Gc<'gc, T>, OutOfMemory> {
+        if let Some(found) = self.find(mc, hash, &mut is_match) {
+            return Ok(found);
+        }
+        let object = make()?;
+        // `make`, or another thread, may have added it meanwhile.
+        self.search(mc, hash, is_match).or_insert(mc, object)
+    }
+
+    /// Removes the member that [`find`](Self::find) gives, and returns it.
+    ///
+    /// ```
+    /// # use tenure::*;
+    /// # Heap::new().enter(|mc| {
+    /// let symbols = WeakSet::<str>::new(mc);
+    /// symbols.find_or_insert_with(mc, 7, |member| member == "name", || mc.alloc_str("name"));
+    /// assert_eq!(symbols.find_and_take(mc, 7, |member| member == "name").as_deref(), Some("name"));
+    /// assert!(symbols.is_empty(mc));
+    /// # });
+    /// ```
+    pub fn find_and_take<M: Mode>(
+        self,
+        mc: &'gc Mutator<M>,
+        hash: u64,
+        is_match: impl FnMut(&T) -> bool,
+    ) -> Option<Gc<'gc, T>> {
+        let Search { mut table, found, .. } = self.search(mc, hash, is_match);
+        let member = Gc::object(found?);
+        let entry = table.find(hash, |entry| entry.visible_key(mc).map(Gc::object) == Some(member))?;
+        table.remove(entry);
+        found
+    }
+
+    /// Compares with the lock released, so the table may change in between. It ends only when, under
+    /// the lock, the member that compared equal is still there or no other is left to compare.
+    pub(super) fn search<M: Mode>(
+        &self,
+        mc: &'gc Mutator<M>,
+        hash: u64,
+        mut is_match: impl FnMut(&T) -> bool,
+    ) -> Search<'_, 'gc, T> {
+        let (mut equal, mut unequal) = (None, Vec::new());
+        loop {
+            let table = self.0.lock(mc);
+            let is_open = |member| !unequal.iter().any(|&other| Gc::ptr_eq(member, other));
+            let found =
+                table.find(hash, |entry| entry.visible_key(mc).is_some_and(is_open)).and_then(|entry| entry.key());
+            let Some(member) = found.filter(|&member| equal.is_none_or(|equal| !Gc::ptr_eq(member, equal))) else {
+                return Search { table, hash, found };
+            };
+            drop(table);
+            if is_match(&member) { equal = Some(member) } else { unequal.push(member) }
+        }
+    }
+}
+
+/// The end of a search, with the table still locked.
+pub(super) struct Search<'a, 'gc, T: ?Sized> {
+    table: GcMutexGuard<'a, Table<'gc, T, ()>>,
+    hash: u64,
+    found: Option<Gc<'gc, T>>,
+}
+
+impl<'gc, T: ?Sized> Search<'_, 'gc, T> {
+    pub(super) fn or_insert<M: Mode>(
+        mut self,
+        mc: &'gc Mutator<M>,
+        object: Gc<'gc, T>,
+    ) -> Result<Gc<'gc, T>, OutOfMemory> {
+        if self.found.is_none() {
+            self.table.insert(mc, self.hash, object, None)?;
+        }
+        Ok(self.found.unwrap_or(object))
+    }
+}

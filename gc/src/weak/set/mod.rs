@@ -1,0 +1,221 @@
+//! A set of objects, found by their values, that does not keep them.
+
+mod by_hash;
+mod by_value;
+
+use super::{entry::Entry, table::TableRef};
+use crate::{
+    heap::{Admits, Mode, Mutator, or_panic},
+    object::{Gc, Leaf, Role},
+    sizing::OutOfMemory,
+};
+use std::hash::RandomState;
+
+/// A set of objects that are looked up by value and are not kept alive: an interning table.
+///
+/// An object leaves the set when a [`Weak`](crate::Weak) pointer to it would be cleared. A `WeakSet`
+/// is a pointer: its copies are the same set. `Hash`, `Eq` and the hasher run with no lock held, so they may
+/// themselves use the set, or panic.
+///
+/// `S` is the [hasher](Self::with_hasher). Members that keep their own hash are looked up with [`find`](Self::find).
+///
+/// ```
+/// use tenure::{Gc, Heap, WeakSet};
+///
+/// Heap::new().enter(|mc| {
+///     let strings = WeakSet::new(mc);
+///     let intern = |text: &str| strings.get_or_insert_with(mc, text, || mc.alloc_str(text));
+///     assert!(Gc::ptr_eq(intern("same"), intern("same")));
+///     let strings = mc.root(strings);
+///     mc.collect();
+///     assert!(strings.get(mc).is_empty(mc));
+/// });
+/// ```
+#[repr(transparent)]
+pub struct WeakSet<'gc, T: ?Sized, S = RandomState>(pub(super) TableRef<'gc, T, (), S>);
+
+impl<'gc, T: ?Sized> WeakSet<'gc, T> {
+    /// Makes an empty set.
+    ///
+    /// # Panics
+    /// If there is no room, as [`Mutator::alloc`] does.
+    ///
+    /// # Examples
+    /// ```
+    /// # use tenure::*;
+    /// # Heap::new().enter(|mc| {
+    /// assert!(WeakSet::<str>::new(mc).is_empty(mc));
+    /// # });
+    /// ```
+    #[track_caller]
+    pub fn new<M: Mode>(mc: &'gc Mutator<M>) -> Self {
+        or_panic(Self::try_new(mc))
+    }
+
+    /// Like [`new`](Self::new), but returns an error instead of panicking.
+    ///
+    /// # Errors
+    /// If there is no room.
+    ///
+    /// # Examples
+    /// ```
+    /// # use tenure::*;
+    /// Heap::builder().max_heap(1 << 20).build()?.enter(|mc| {
+    ///     assert!((0..1 << 20).any(|_| WeakSet::<str>::try_new(mc).is_err()));
+    /// });
+    /// # Ok::<(), ConfigError>(())
+    /// ```
+    pub fn try_new<M: Mode>(mc: &'gc Mutator<M>) -> Result<Self, OutOfMemory> {
+        // SAFETY: a `RandomState` is `Send` and `Sync`, so every mode admits it.
+        unsafe { TableRef::with_hasher(mc, Role::Weak, RandomState::new()) }.map(Self)
+    }
+}
+
+impl<'gc, T: ?Sized, S> WeakSet<'gc, T, S> {
+    /// Makes an empty set that hashes values with `hasher`. The heap's mode must admit it.
+    ///
+    /// A set that is only used [by hash](Self::find) needs no hasher, and can be given `()`.
+    ///
+    /// # Panics
+    /// If there is no room, as [`Mutator::alloc`] does.
+    ///
+    /// # Examples
+    /// ```
+    /// # use tenure::*;
+    /// use std::hash::{BuildHasherDefault, DefaultHasher};
+    ///
+    /// # Heap::new().enter(|mc| {
+    /// let symbols = WeakSet::with_hasher(mc, BuildHasherDefault::<DefaultHasher>::new());
+    /// symbols.get_or_insert(mc, mc.alloc_str("name"));
+    /// assert!(symbols.contains(mc, "name"));
+    /// # });
+    /// ```
+    #[track_caller]
+    pub fn with_hasher<M: Admits<Leaf<S>>>(mc: &'gc Mutator<M>, hasher: S) -> Self
+    where
+        S: 'static,
+    {
+        or_panic(Self::try_with_hasher(mc, hasher))
+    }
+
+    /// Like [`with_hasher`](Self::with_hasher), but returns an error instead of panicking.
+    ///
+    /// # Errors
+    /// If there is no room.
+    ///
+    /// # Examples
+    /// ```
+    /// # use tenure::*;
+    /// Heap::builder().max_heap(1 << 20).build()?.enter(|mc| {
+    ///     assert!((0..1 << 20).any(|_| WeakSet::<str, ()>::try_with_hasher(mc, ()).is_err()));
+    /// });
+    /// # Ok::<(), ConfigError>(())
+    /// ```
+    pub fn try_with_hasher<M: Admits<Leaf<S>>>(mc: &'gc Mutator<M>, hasher: S) -> Result<Self, OutOfMemory>
+    where
+        S: 'static,
+    {
+        // SAFETY: the mode admits the hasher.
+        unsafe { TableRef::with_hasher(mc, Role::Weak, hasher) }.map(Self)
+    }
+
+    /// The set's hasher. A member that was inserted by value is [found](Self::find) under the hash that this gives it.
+    ///
+    /// ```
+    /// # use tenure::*;
+    /// use std::hash::BuildHasher;
+    ///
+    /// # Heap::new().enter(|mc| {
+    /// let symbols = WeakSet::<str>::new(mc);
+    /// symbols.get_or_insert(mc, mc.alloc_str("name"));
+    /// assert!(symbols.find(mc, symbols.hasher().hash_one("name"), |member| member == "name").is_some());
+    /// # });
+    /// ```
+    pub fn hasher(&self) -> &S {
+        self.0.hasher()
+    }
+
+    /// The members that the set has now, in no order. It may be changed while they are read.
+    ///
+    /// ```
+    /// # use tenure::*;
+    /// # Heap::new().enter(|mc| {
+    /// let numbers = WeakSet::<u32>::new(mc);
+    /// for number in [1, 2, 2] {
+    ///     numbers.get_or_insert(mc, mc.alloc(number));
+    /// }
+    /// assert_eq!(numbers.iter(mc).map(|number| *number).sum::<u32>(), 3);
+    /// # });
+    /// ```
+    pub fn iter<M: Mode>(self, mc: &'gc Mutator<M>) -> impl ExactSizeIterator<Item = Gc<'gc, T>> + use<'gc, T, S, M> {
+        self.0.lock(mc).read_visible(mc, Entry::key).into_iter()
+    }
+
+    /// Removes every member.
+    ///
+    /// ```
+    /// # use tenure::*;
+    /// # Heap::new().enter(|mc| {
+    /// let symbols = WeakSet::<str>::new(mc);
+    /// symbols.get_or_insert(mc, mc.alloc_str("name"));
+    /// symbols.clear(mc);
+    /// assert!(symbols.is_empty(mc));
+    /// # });
+    /// ```
+    pub fn clear<M: Mode>(self, mc: &'gc Mutator<M>) {
+        self.0.lock(mc).clear();
+    }
+
+    /// Moves the members to the smallest table that suits them, if the heap has room for that.
+    ///
+    /// A program need not call this. Collections free the entries of dead members, and a major one
+    /// shrinks a table that has stayed mostly empty.
+    ///
+    /// ```
+    /// # use tenure::*;
+    /// # Heap::new().enter(|mc| {
+    /// let numbers = mc.root(WeakSet::<u32>::new(mc));
+    /// let mut kept = mc.root((0..1000).map(|n| numbers.get(mc).get_or_insert(mc, mc.alloc(n))).collect::<Vec<_>>());
+    /// kept.get_mut(mc).truncate(400);
+    /// mc.collect();
+    /// let before = mc.stats().live_bytes;
+    /// numbers.get(mc).shrink_to_fit(mc);
+    /// mc.collect();
+    /// assert!(mc.stats().live_bytes < before);
+    /// # });
+    /// ```
+    pub fn shrink_to_fit<M: Mode>(self, mc: &'gc Mutator<M>) {
+        self.0.lock(mc).shrink_to_fit(mc);
+    }
+
+    /// The number of members, with the dead ones that no collection has removed yet.
+    ///
+    /// ```
+    /// # use tenure::*;
+    /// # Heap::new().enter(|mc| {
+    /// let symbols = mc.root(WeakSet::<str>::new(mc));
+    /// symbols.get(mc).get_or_insert(mc, mc.alloc_str("unreachable"));
+    /// assert_eq!(symbols.get(mc).len(mc), 1);
+    /// mc.collect();
+    /// assert_eq!(symbols.get(mc).len(mc), 0);
+    /// # });
+    /// ```
+    pub fn len<M: Mode>(self, mc: &'gc Mutator<M>) -> usize {
+        self.0.lock(mc).len()
+    }
+
+    /// Whether there are no members.
+    ///
+    /// ```
+    /// # use tenure::*;
+    /// # Heap::new().enter(|mc| {
+    /// let symbols = WeakSet::<str>::new(mc);
+    /// assert!(symbols.is_empty(mc));
+    /// symbols.get_or_insert(mc, mc.alloc_str("name"));
+    /// assert!(!symbols.is_empty(mc));
+    /// # });
+    /// ```
+    pub fn is_empty<M: Mode>(self, mc: &'gc Mutator<M>) -> bool {
+        self.len(mc) == 0
+    }
+}
