@@ -9,6 +9,7 @@ mod closures;
 mod interpreter;
 mod once;
 mod rw_lock;
+mod thin_dyn;
 mod threads;
 
 use tenure::Gc;

@@ -2,6 +2,7 @@
 
 mod buffer;
 mod thin;
+mod thin_dyn;
 mod vec;
 mod with_tail;
 

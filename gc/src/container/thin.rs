@@ -1,4 +1,4 @@
-//! One-word pointers to strings and slices.
+//! One-word pointers to strings and slices, and what they share with those to [trait objects](super::thin_dyn).
 
 use super::WithTail;
 use crate::{
@@ -17,10 +17,12 @@ use std::{
     ptr,
 };
 
-/// A string, a slice or a [`WithTail`], seen through a pointer that leaves the length in the object.
+/// A string, a slice, a [`WithTail`] or a trait object, seen through a pointer that leaves the length or the vtable
+/// with the object.
 ///
 /// A `Gc<Thin<str>>` is one word where a `Gc<str>` is two, so an enum of them fits in 16 bytes, and
 /// a struct of them is scanned by its bitmap. [`Gc::thin`] and [`Gc::wide`] convert without copying.
+/// A trait object is made by [`alloc_thin!`](crate::alloc_thin).
 /// A `Thin` exists only behind a pointer, and dereferences to its content.
 ///
 /// ```
@@ -59,22 +61,41 @@ unsafe impl<'new, T: ?Sized + Rebind<'new>> Rebind<'new> for Thin<T> {
 /// assert_eq!(pack(&[mc.alloc_slice([1u8, 2])])[0].len(), 2);
 /// # });
 /// ```
-pub trait Sequence: sealed::FromParts {}
+pub trait Sequence: sealed::HasLength {}
 
-mod sealed {
-    pub trait FromParts {
-        fn from_parts(start: *mut u8, len: usize) -> *mut Self;
+pub(super) mod sealed {
+    /// What a `Thin` can stand for.
+    #[diagnostic::on_unimplemented(
+        message = "there is no thin pointer to `{Self}`",
+        note = "a `Thin` holds a `Sequence`, or an object of a trait that has `tenure::DynTrace` as a supertrait"
+    )]
+    pub trait Content {
+        /// Points to an object's content with its mapping's provenance. That of a reference would end at
+        /// the content's bounds, and allow no writes.
+        ///
+        /// # Safety
+        /// `thin` is the target of a `Gc`.
+        unsafe fn content(thin: *const super::Thin<Self>) -> *mut Self;
     }
+
+    /// `Content` would not do as the seal, as every traced type has it.
+    pub trait HasLength: Content {}
 }
+use sealed::Content;
 
 macro_rules! sequences {
     ($([$($generics:tt)*] $sequence:ty;)*) => {$(
         impl<$($generics)*> Sequence for $sequence {}
 
-        impl<$($generics)*> sealed::FromParts for $sequence {
+        impl<$($generics)*> sealed::HasLength for $sequence {}
+
+        impl<$($generics)*> Content for $sequence {
             #[inline(always)]
-            fn from_parts(start: *mut u8, len: usize) -> *mut Self {
-                ptr::slice_from_raw_parts_mut(start, len) as *mut Self
+            unsafe fn content(thin: *const Thin<Self>) -> *mut Self {
+                let address = Address::of(thin);
+                // SAFETY: only `Gc::thin` makes a pointer to a thin sequence, from an object that has a length word.
+                let len = unsafe { Object::at(address).stored_len() };
+                ptr::slice_from_raw_parts_mut(address.as_ptr::<u8>(), len) as *mut Self
             }
         }
     )*};
@@ -105,8 +126,8 @@ impl<'gc, T: ?Sized + Sequence> Gc<'gc, T> {
     }
 }
 
-impl<'gc, T: ?Sized + Sequence> Gc<'gc, Thin<T>> {
-    /// The same pointer in two words, with its length.
+impl<'gc, T: ?Sized + Content> Gc<'gc, Thin<T>> {
+    /// The same pointer in two words, with its length or its vtable.
     ///
     /// ```
     /// # use tenure::*;
@@ -118,79 +139,67 @@ impl<'gc, T: ?Sized + Sequence> Gc<'gc, Thin<T>> {
     /// ```
     #[inline(always)]
     pub fn wide(this: Self) -> Gc<'gc, T> {
-        // SAFETY: only `Gc::thin` makes such a pointer, from an object that is a `T` with a length.
-        unsafe { Gc::from_ptr(content(Self::object(this))) }
+        // SAFETY: it is a `Gc`, and the content is the whole payload of its object.
+        unsafe { Gc::from_ptr(T::content(Gc::as_ptr(this))) }
     }
 }
 
-/// Points to an object's content with its mapping's provenance. That of a reference would end at
-/// the content's bounds, and allow no writes.
-///
-/// # Safety
-/// The object is a `T` with a length.
-#[inline(always)]
-unsafe fn content<T: ?Sized + Sequence>(object: Object) -> *mut T {
-    // SAFETY: the object is a sequence, so it has a length word.
-    T::from_parts(object.address().as_ptr(), unsafe { object.stored_len() })
-}
-
-impl<T: ?Sized + Sequence> Deref for Thin<T> {
+impl<T: ?Sized + Content> Deref for Thin<T> {
     type Target = T;
 
     #[inline(always)]
     fn deref(&self) -> &T {
-        // SAFETY: only `Gc::thin` makes a pointer to a `Thin`, so `self` is the payload of an object
-        // that is a `T` with a length.
-        unsafe { &*content(Object::at(Address::of(self))) }
+        // SAFETY: a `Thin` exists only as the target of a `Gc`, which is valid while `self` is borrowed.
+        unsafe { &*T::content(self) }
     }
 }
 
-impl<T: ?Sized + Sequence> AsRef<T> for Thin<T> {
+impl<T: ?Sized + Content> AsRef<T> for Thin<T> {
     fn as_ref(&self) -> &T {
         self
     }
 }
 
-impl<T: ?Sized + Sequence> Borrow<T> for Thin<T> {
+impl<T: ?Sized + Content> Borrow<T> for Thin<T> {
     fn borrow(&self) -> &T {
         self
     }
 }
 
-impl<T: ?Sized + Sequence + PartialEq> PartialEq for Thin<T> {
+impl<T: ?Sized + Content + PartialEq> PartialEq for Thin<T> {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
         **self == **other
     }
 }
 
-impl<T: ?Sized + Sequence + Eq> Eq for Thin<T> {}
+impl<T: ?Sized + Content + Eq> Eq for Thin<T> {}
 
-impl<T: ?Sized + Sequence + PartialOrd> PartialOrd for Thin<T> {
+impl<T: ?Sized + Content + PartialOrd> PartialOrd for Thin<T> {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         (**self).partial_cmp(other)
     }
 }
 
-impl<T: ?Sized + Sequence + Ord> Ord for Thin<T> {
+impl<T: ?Sized + Content + Ord> Ord for Thin<T> {
     fn cmp(&self, other: &Self) -> Ordering {
         (**self).cmp(other)
     }
 }
 
-impl<T: ?Sized + Sequence + Hash> Hash for Thin<T> {
+impl<T: ?Sized + Content + Hash> Hash for Thin<T> {
     fn hash<H: Hasher>(&self, state: &mut H) {
         (**self).hash(state);
     }
 }
 
-impl<T: ?Sized + Sequence + fmt::Debug> fmt::Debug for Thin<T> {
+impl<T: ?Sized + Content + fmt::Debug> fmt::Debug for Thin<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         (**self).fmt(f)
     }
 }
 
-impl<T: ?Sized + Sequence + fmt::Display> fmt::Display for Thin<T> {
+impl<T: ?Sized + Content + fmt::Display> fmt::Display for Thin<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         (**self).fmt(f)
     }

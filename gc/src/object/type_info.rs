@@ -163,7 +163,7 @@ impl TypeInfo {
         }
     }
 
-    const fn describe<T: Trace>() -> Self {
+    pub(crate) const fn describe<T: Trace>() -> Self {
         let shape = Shape::new(WORD, size_of::<T>(), align_of::<T>());
         let plain_bytes = if shape.is_small() && shape.align == WORD { shape.bytes() } else { 0 };
         Self {

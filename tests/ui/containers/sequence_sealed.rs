@@ -1,6 +1,7 @@
-// Sequence is sealed.
+// Sequence is sealed, even against a traced type, which a Thin can hold.
 #![forbid(unsafe_code)]
 use tenure::*;
-struct Mine([u8]);
+#[derive(Trace)]
+struct Mine;
 impl Sequence for Mine {}
 fn main() {}
