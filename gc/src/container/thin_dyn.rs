@@ -19,15 +19,15 @@ use std::{
 
 /// Moves a value into one object, and returns a one-word pointer to it as a trait object: a `Gc<Thin<dyn Trait>>`.
 ///
-/// The trait has [`DynTrace`](crate::DynTrace) as a supertrait, and is declared with [`trace_dyn!`](crate::trace_dyn).
+/// The trait has [`DynTrace`] as a supertrait, and is declared with [`trace_dyn!`](crate::trace_dyn).
 /// The value's type has no lifetime but the GC lifetime, as any derived type does.
 ///
-/// The object is no bigger than [`alloc`](crate::Mutator::alloc) would make it, as its header leads to the vtable.
-/// [`Gc::downcast`](crate::Gc::downcast) gives the value's own type back, and [`Gc::wide`](crate::Gc::wide) a
-/// `Gc<dyn Trait>`. There is no way from either of those to the thin pointer, so keep that.
+/// The object is no bigger than [`alloc`](Mutator::alloc) would make it, as its header leads to the vtable.
+/// [`Gc::downcast`] gives the value's own type back, and [`Gc::wide`] a `Gc<dyn Trait>`. There is no way from
+/// either of those to the thin pointer, so keep that.
 ///
 /// # Panics
-/// If there is no room, as [`Mutator::alloc`](crate::Mutator::alloc) does.
+/// If there is no room, as [`Mutator::alloc`] does.
 ///
 /// # Examples
 /// ```
@@ -71,7 +71,7 @@ macro_rules! alloc_thin {
 /// Like [`alloc_thin!`](crate::alloc_thin), but returns an error instead of panicking.
 ///
 /// # Errors
-/// [`OutOfMemory`](crate::OutOfMemory), if there is no room. The value is dropped.
+/// [`OutOfMemory`], if there is no room. The value is dropped.
 ///
 /// # Examples
 /// ```

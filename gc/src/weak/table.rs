@@ -15,9 +15,12 @@ use crate::{
 };
 use std::{iter, marker::PhantomData};
 
-/// A pointer to a table, and to a set's hasher. That is the program's code, so it is outside the lock.
+/// A set's hasher is the program's code, so it is outside the lock.
+type WithHasher<'gc, K, V, S> = (GcMutex<Table<'gc, K, V>>, Leaf<S>);
+
+/// A pointer to a table.
 #[repr(transparent)]
-pub(crate) struct TableRef<'gc, K: ?Sized, V, S = ()>(Gc<'gc, (GcMutex<Table<'gc, K, V>>, Leaf<S>)>);
+pub(crate) struct TableRef<'gc, K: ?Sized, V, S = ()>(Gc<'gc, WithHasher<'gc, K, V, S>>);
 
 impl<'gc, K: ?Sized, V> TableRef<'gc, K, V> {
     pub(crate) fn new<M: Mode>(mc: &'gc Mutator<M>, role: Role) -> Result<Self, OutOfMemory> {
