@@ -4,10 +4,12 @@
 
 mod any;
 mod atomic;
+mod borrowing;
 mod closures;
 mod interpreter;
 mod once;
 mod rw_lock;
+mod thin_dyn;
 mod threads;
 
 use tenure::Gc;

@@ -14,7 +14,7 @@ pointer_payloads! {
     [A: ?Sized, R, M: Mode] GcFn<'_, A, R, M>;
     [A: ?Sized, R, M: Mode] CollectingFn<'_, A, R, M>;
     [T: ?Sized] Weak<'_, T>;
-    [T: ?Sized] WeakSet<'_, T>;
+    [T: ?Sized, S] WeakSet<'_, T, S>;
     [K: ?Sized, V] WeakMap<'_, K, V>;
     [T: ?Sized, V] FinalizationQueue<'_, T, V>;
     [T: ?Sized] Bridge<'_, T>;

@@ -74,8 +74,8 @@ use crate::object::{Meter, PointerMap, Tracer};
 ///    type owns none and need not be traced. *The derive inherits this from the fields.*
 /// 4. `trace` and `owned_bytes` may run on another thread, even if the type is not `Send`, and
 ///    while objects are half moved. So they dereference no `Gc`, and touch no `Rc`, thread-local,
-///    `Hash` or `Ord`. They do not unwind: a panic while tracing aborts the process. One collection
-///    may call each any number of times, and `owned_bytes` changes nothing.
+///    `Hash` or `Ord`, and enter no heap. They do not unwind: a panic while tracing aborts the process. One
+///    collection may call each any number of times, and `owned_bytes` changes nothing.
 ///    That of a part may call a [stated size](macro@crate::Trace#traceskip-owned_bytes--), which is the program's safe
 ///    code, so a part that such code could change is locked or borrowed meanwhile.
 ///    *The derive only calls the same method of each field, and keeps a stated size from breaking this rule.*
