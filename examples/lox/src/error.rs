@@ -79,31 +79,35 @@ pub(crate) fn abridged(text: &str) -> String {
     text.char_indices().nth(MAX_QUOTED).map_or_else(|| text.into(), |(end, _)| format!("{}...", &text[..end]))
 }
 
-/// An allocation failed. It holds a sentence that gives the sizes.
-pub(crate) struct NoRoom(String);
+/// An allocation failed. Putting that into words takes memory, so it waits until some has been freed.
+pub(crate) enum NoRoom {
+    Heap(OutOfMemory),
+    /// So many bytes outside the heap.
+    Refused(usize),
+}
 
 impl NoRoom {
-    /// For memory outside the heap.
-    #[cold]
-    pub fn refused(bytes: usize) -> Self {
-        Self(format!("The system refused room for {bytes} bytes."))
-    }
-
     pub fn message(&self) -> String {
-        format!("Out of memory. {}", self.0)
+        match self {
+            Self::Refused(bytes) => format!("Out of memory. The system refused room for {bytes} bytes."),
+            Self::Heap(cause) => {
+                let text = cause.to_string();
+                let mut sizes = text.trim_start_matches("out of memory: ").chars();
+                let first = String::from_iter(sizes.next().map(|first| first.to_ascii_uppercase()));
+                format!("Out of memory. {first}{}.", sizes.as_str())
+            }
+        }
     }
 }
 
 /// Lets `vector` hold `len` items without growing.
 pub(crate) fn make_room_for<T>(vector: &mut Vec<T>, len: usize) -> Result<(), NoRoom> {
-    vector.try_reserve_exact(len.saturating_sub(vector.len())).map_err(|_| NoRoom::refused(len * size_of::<T>()))
+    vector.try_reserve_exact(len.saturating_sub(vector.len())).map_err(|_| NoRoom::Refused(len * size_of::<T>()))
 }
 
 impl From<OutOfMemory> for NoRoom {
     #[cold]
     fn from(cause: OutOfMemory) -> Self {
-        let text = cause.to_string();
-        let mut sizes = text.trim_start_matches("out of memory: ").chars();
-        Self(sizes.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(sizes).chain(['.']).collect())
+        Self::Heap(cause)
     }
 }

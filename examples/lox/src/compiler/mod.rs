@@ -15,7 +15,7 @@ use tenure::{Gc, Mutator, OutOfMemory};
 
 use crate::bytecode::{Names, Op};
 use crate::error::CompileErrors;
-use crate::object::{Function, Strings, Value};
+use crate::object::{Function, Strings, Value, Word};
 use crate::scanner::TokenKind;
 use emitter::{Emitter, Label, PendingJump};
 use parser::Parser;
@@ -98,7 +98,7 @@ struct OpenFunction<'src, 'gc> {
     arity: u8,
     code: Emitter,
     scopes: Scopes<'src>,
-    constants: Vec<Value<'gc>>,
+    constants: Vec<Word<'gc>>,
     nested: Vec<Gc<'gc, Function<'gc>>>,
 }
 
@@ -166,7 +166,7 @@ impl<'gc> Compiler<'_, 'gc> {
             self.parser.error("Too many constants in one chunk.");
             0
         });
-        self.function.constants.push(value);
+        self.function.constants.push(value.pack());
         self.emit(Op::Constant(index));
     }
 

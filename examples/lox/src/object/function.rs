@@ -4,7 +4,7 @@ use std::fmt;
 
 use tenure::{Gc, GcCell, Mutator, OutOfMemory, Thin, Trace, WithTail};
 
-use super::{Instance, LoxString, Value};
+use super::{Instance, LoxString, Word};
 use crate::bytecode::{Capture, Op};
 
 /// What the compiler makes of a function. Code is collected like any other object.
@@ -18,7 +18,7 @@ pub struct Function<'gc> {
     pub code: Gc<'gc, Thin<[Op]>>,
     /// The source line of each instruction.
     pub lines: Gc<'gc, Thin<[u32]>>,
-    pub constants: Gc<'gc, Thin<[Value<'gc>]>>,
+    pub constants: Gc<'gc, Thin<[Word<'gc>]>>,
     /// The functions and methods declared directly inside this one.
     pub nested: Gc<'gc, Thin<[Gc<'gc, Function<'gc>>]>>,
     pub captures: Gc<'gc, Thin<[Capture]>>,
@@ -52,7 +52,7 @@ pub type Upvalue<'gc> = GcCell<UpvalueState<'gc>>;
 pub enum UpvalueState<'gc> {
     /// The variable is still in scope, at this index of the stack.
     Open(usize),
-    Closed(Value<'gc>),
+    Closed(Word<'gc>),
 }
 
 /// A method that was read from an instance rather than called on it.

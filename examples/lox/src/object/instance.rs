@@ -2,11 +2,11 @@
 
 use tenure::{Gc, GcCell, Mutator, OutOfMemory, Trace};
 
-use super::{Class, Closure, Value};
+use super::{Class, Closure, Value, Word, is_present};
 use crate::bytecode::Symbol;
 
-/// `None` if other instances of the class have this field but this one does not.
-type Field<'gc> = GcCell<Option<Value<'gc>>>;
+/// `Absent` if other instances of the class have this field but this one does not.
+type Field<'gc> = GcCell<Word<'gc>>;
 
 #[derive(Trace)]
 pub struct Instance<'gc> {
@@ -18,15 +18,15 @@ pub struct Instance<'gc> {
 
 impl<'gc> Instance<'gc> {
     pub fn new(mc: &'gc Mutator, class: Gc<'gc, Class<'gc>>) -> Result<Gc<'gc, Self>, OutOfMemory> {
-        let fields = mc.try_alloc_slice((0..class.slot_count()).map(|_| GcCell::new(None)))?;
+        let fields = mc.try_alloc_slice((0..class.slot_count()).map(|_| GcCell::new(Value::Absent.pack())))?;
         mc.try_alloc(Self { class, fields: GcCell::new(fields) })
     }
 
     /// The field and the method called `name`. If there are both, the field counts.
     #[inline(always)]
-    pub fn property(&self, name: Symbol) -> (Option<Value<'gc>>, Option<Gc<'gc, Closure<'gc>>>) {
+    pub fn property(&self, name: Symbol) -> (Option<Word<'gc>>, Option<Gc<'gc, Closure<'gc>>>) {
         let member = self.class.member(name);
-        let field = self.fields.get().get(member.slot as usize).and_then(GcCell::get);
+        let field = self.fields.get().get(member.slot as usize).map(GcCell::get).filter(|&word| is_present(word));
         (field, member.method)
     }
 
@@ -38,16 +38,16 @@ impl<'gc> Instance<'gc> {
 
     /// Sets a field that is new to the class, or that this instance has no room for.
     #[cold]
-    pub fn add_field(&self, mc: &'gc Mutator, name: Symbol, value: Value<'gc>) -> Result<(), OutOfMemory> {
+    pub fn add_field(&self, mc: &'gc Mutator, name: Symbol, value: Word<'gc>) -> Result<(), OutOfMemory> {
         let slot = self.class.ensure_slot(mc, name)?;
         let old = self.fields.get();
         if slot >= old.len() {
             // Doubling keeps the first instance of a wide class from taking quadratic time.
             let len = self.class.slot_count().max(old.len() * 2);
-            let copies = (0..len).map(|i| GcCell::new(old.get(i).and_then(GcCell::get)));
+            let copies = (0..len).map(|i| GcCell::new(old.get(i).map_or(Value::Absent.pack(), GcCell::get)));
             self.fields.set(mc.try_alloc_slice(copies)?);
         }
-        self.fields.get()[slot].set(Some(value));
+        self.fields.get()[slot].set(value);
         Ok(())
     }
 }

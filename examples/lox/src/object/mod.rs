@@ -4,8 +4,8 @@
 //! object needs a destructor, and the collector never has to look at one that died young.
 //! Whatever changes after allocation sits in a `GcCell`, which runs the write barrier.
 //!
-//! Most pointers to slices are `Thin`. A struct of one-word pointers is scanned by a bitmap, with no
-//! call to its `trace`.
+//! Most pointers to slices are `Thin`. One-word pointers and packed values are scanned by a bitmap,
+//! with no call to `trace`.
 
 mod class;
 mod function;
@@ -20,7 +20,7 @@ pub use function::{BoundMethod, Closure, Function, Upvalue, UpvalueState, new_cl
 pub use instance::Instance;
 pub use native::Native;
 pub use string::{LoxString, Strings};
-pub use value::Value;
+pub use value::{Value, Word, are_equal, as_number, is_present, is_truthy};
 
 const _: () = assert!(!std::mem::needs_drop::<(BoundMethod, Class, Function, Instance, Native, Upvalue)>());
 

@@ -4,11 +4,11 @@ use std::time::UNIX_EPOCH;
 
 use tenure::{Mutator, OutOfMemory, Trace};
 
-use super::Value;
+use super::{Value, Word};
 
 /// It may allocate but cannot collect, so its arguments need no roots. If it finds no room it
 /// is called again, so it should allocate before it does anything else.
-type NativeFn = for<'gc> fn(&'gc Mutator, &[Value<'gc>]) -> Result<Value<'gc>, OutOfMemory>;
+type NativeFn = for<'gc> fn(&'gc Mutator, &[Word<'gc>]) -> Result<Word<'gc>, OutOfMemory>;
 
 #[derive(Trace)]
 pub struct Native {
@@ -23,6 +23,6 @@ impl Native {
 }
 
 /// Seconds since the Unix epoch.
-fn clock<'gc>(_: &'gc Mutator, _: &[Value<'gc>]) -> Result<Value<'gc>, OutOfMemory> {
-    Ok(UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64().into())
+fn clock<'gc>(_: &'gc Mutator, _: &[Word<'gc>]) -> Result<Word<'gc>, OutOfMemory> {
+    Ok(Value::Number(UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64()).pack())
 }

@@ -30,7 +30,7 @@ impl<'gc> Strings<'gc> {
 
     pub fn concat(&mut self, mc: &'gc Mutator, left: &str, right: &str) -> Result<Gc<'gc, LoxString>, NoRoom> {
         let len = left.len() + right.len();
-        self.buffer.try_reserve(len).map_err(|_| NoRoom::refused(len))?;
+        self.buffer.try_reserve(len).map_err(|_| NoRoom::Refused(len))?;
         self.buffer.push_str(left);
         self.buffer.push_str(right);
         let string = self.intern(mc, &self.buffer);

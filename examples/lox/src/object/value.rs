@@ -2,20 +2,18 @@
 
 use std::fmt;
 
-use tenure::{Gc, Trace};
+use tenure::{Gc, Pack, Packed, Trace};
 
 use super::{BoundMethod, Class, Closure, Instance, LoxString, Native};
 
-/// A tag and one word.
-///
-/// Every payload is an integer or a thin pointer, which lets rustc keep a value in two registers.
-/// With a `bool` or an `f64` among them it would copy values through memory.
-#[derive(Trace, Clone, Copy)]
+/// A value while an instruction looks at it.
+#[derive(Trace, Pack, Clone, Copy)]
 pub enum Value<'gc> {
+    /// In a global that is not defined yet, or a field that this instance lacks. No program gets hold of it.
+    Absent,
     Nil,
-    False,
-    True,
-    Number(NumberBits),
+    Bool(bool),
+    Number(f64),
     String(Gc<'gc, LoxString>),
     Closure(Gc<'gc, Closure<'gc>>),
     Native(Gc<'gc, Native>),
@@ -24,59 +22,49 @@ pub enum Value<'gc> {
     BoundMethod(Gc<'gc, BoundMethod<'gc>>),
 }
 
-// Undefined globals and absent fields are `None`, at no cost in space.
-const _: () = assert!(size_of::<Option<Value>>() <= 16);
+/// A value in eight bytes, as it is stored. An instruction that only moves one never unpacks it.
+pub type Word<'gc> = Packed<Value<'gc>>;
 
-/// An `f64`, stored as an integer.
-#[derive(Trace, Clone, Copy)]
-pub struct NumberBits(u64);
-
-impl NumberBits {
-    pub fn get(self) -> f64 {
-        f64::from_bits(self.0)
+impl<'gc> Value<'gc> {
+    #[inline(always)]
+    pub fn pack(self) -> Word<'gc> {
+        Packed::new(self)
     }
 }
 
-impl Value<'_> {
-    pub fn is_truthy(self) -> bool {
-        !matches!(self, Self::Nil | Self::False)
-    }
+#[inline(always)]
+pub fn is_truthy(word: Word<'_>) -> bool {
+    !word.is_same(Value::Nil.pack()) && !word.is_same(Value::Bool(false).pack())
+}
 
-    pub fn as_number(self) -> Option<f64> {
-        match self {
-            Self::Number(bits) => Some(bits.get()),
-            _ => None,
-        }
+#[inline(always)]
+pub fn is_present(word: Word<'_>) -> bool {
+    !word.is_same(Value::Absent.pack())
+}
+
+#[inline(always)]
+pub fn as_number(word: Word<'_>) -> Option<f64> {
+    if let Value::Number(number) = word.get() { Some(number) } else { None }
+}
+
+/// Lox's `==`: numbers by value and objects by identity, which for interned strings is by content.
+#[inline(always)]
+pub fn are_equal<'gc>(left: Word<'gc>, right: Word<'gc>) -> bool {
+    match as_number(left) {
+        Some(left) => as_number(right) == Some(left),
+        None => left.is_same(right),
     }
 }
 
 impl From<f64> for Value<'_> {
     fn from(number: f64) -> Self {
-        Self::Number(NumberBits(number.to_bits()))
+        Self::Number(number)
     }
 }
 
 impl From<bool> for Value<'_> {
     fn from(truth: bool) -> Self {
-        if truth { Self::True } else { Self::False }
-    }
-}
-
-/// Lox's `==`: numbers by value and objects by identity, which for interned strings is by content.
-impl PartialEq for Value<'_> {
-    #[inline(always)]
-    fn eq(&self, other: &Self) -> bool {
-        match (*self, *other) {
-            (Self::Nil, Self::Nil) | (Self::False, Self::False) | (Self::True, Self::True) => true,
-            (Self::Number(a), Self::Number(b)) => a.get() == b.get(),
-            (Self::String(a), Self::String(b)) => Gc::ptr_eq(a, b),
-            (Self::Closure(a), Self::Closure(b)) => Gc::ptr_eq(a, b),
-            (Self::Native(a), Self::Native(b)) => Gc::ptr_eq(a, b),
-            (Self::Class(a), Self::Class(b)) => Gc::ptr_eq(a, b),
-            (Self::Instance(a), Self::Instance(b)) => Gc::ptr_eq(a, b),
-            (Self::BoundMethod(a), Self::BoundMethod(b)) => Gc::ptr_eq(a, b),
-            _ => false,
-        }
+        Self::Bool(truth)
     }
 }
 
@@ -84,10 +72,10 @@ impl PartialEq for Value<'_> {
 impl fmt::Display for Value<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::Absent => unreachable!("reading what is absent is an error"),
             Self::Nil => f.write_str("nil"),
-            Self::False => f.write_str("false"),
-            Self::True => f.write_str("true"),
-            Self::Number(bits) => bits.get().fmt(f),
+            Self::Bool(truth) => truth.fmt(f),
+            Self::Number(number) => number.fmt(f),
             Self::String(string) => string.fmt(f),
             Self::Closure(closure) => closure.head.fmt(f),
             Self::Native(_) => f.write_str("<native fn>"),

@@ -7,7 +7,7 @@ use super::interpreter::{Interpreter, Step, Stop};
 use super::state::Frame;
 use super::upvalues::OpenUpvalues;
 use crate::bytecode::Capture;
-use crate::object::{Class, Closure, Instance, Native, Value, new_closure};
+use crate::object::{Class, Closure, Instance, Native, Value, Word, new_closure};
 
 impl<'gc> Interpreter<'_, 'gc> {
     #[inline(always)]
@@ -23,11 +23,11 @@ impl<'gc> Interpreter<'_, 'gc> {
     #[inline(always)]
     pub(super) fn call(&mut self, arguments: u8) -> Step {
         let base = self.stack.callee_index(arguments);
-        match self.stack.slots[base] {
+        match self.stack.slots[base].get() {
             Value::Closure(closure) => self.enter(closure, arguments),
             Value::Class(class) => self.construct(class, arguments),
             Value::BoundMethod(bound) => {
-                self.stack.slots[base] = Value::Instance(bound.receiver);
+                self.stack.slots[base] = Value::Instance(bound.receiver).pack();
                 self.enter(bound.method, arguments)
             }
             Value::Native(native) => self.call_native(&native, arguments),
@@ -50,7 +50,7 @@ impl<'gc> Interpreter<'_, 'gc> {
     }
 
     #[inline(always)]
-    pub(super) fn leave(&mut self, result: Value<'gc>) -> Step {
+    pub(super) fn leave(&mut self, result: Word<'gc>) -> Step {
         self.open_upvalues.close_from(self.frame.base, self.stack.slots);
         self.stack.top = self.frame.base;
         self.stack.push(result);
@@ -66,7 +66,7 @@ impl<'gc> Interpreter<'_, 'gc> {
     fn construct(&mut self, class: Gc<'gc, Class<'gc>>, arguments: u8) -> Step {
         let base = self.stack.callee_index(arguments);
         self.name_site();
-        self.stack.slots[base] = Value::Instance(Instance::new(self.mc, class)?);
+        self.stack.slots[base] = Value::Instance(Instance::new(self.mc, class)?).pack();
         match class.initializer() {
             Some(initializer) => self.enter(initializer, arguments)?,
             None => check_arity(0, arguments)?,

@@ -5,12 +5,12 @@ use tenure::Gc;
 use super::fault::Fault;
 use super::interpreter::{Interpreter, Step, Stop};
 use crate::bytecode::Symbol;
-use crate::object::{BoundMethod, Class, Closure, Instance, Value};
+use crate::object::{BoundMethod, Class, Closure, Instance, Value, Word};
 
 impl<'gc> Interpreter<'_, 'gc> {
     #[inline(always)]
     pub(super) fn make_class(&mut self) -> Step {
-        let Value::String(name) = self.stack.pop() else {
+        let Value::String(name) = self.stack.pop().get() else {
             unreachable!("the compiler pushes the class's name");
         };
         self.name_site();
@@ -20,7 +20,7 @@ impl<'gc> Interpreter<'_, 'gc> {
 
     #[inline(always)]
     pub(super) fn inherit(&mut self) -> Step {
-        let (Value::Class(class), Value::Class(superclass)) = (self.stack.pop(), self.stack.peek()) else {
+        let (Value::Class(class), Value::Class(superclass)) = (self.stack.pop().get(), self.stack.peek().get()) else {
             return Err(Fault::SuperclassNotClass.into());
         };
         self.name_site();
@@ -30,7 +30,7 @@ impl<'gc> Interpreter<'_, 'gc> {
 
     #[inline(always)]
     pub(super) fn define_method(&mut self, name: Symbol) -> Step {
-        let (Value::Closure(method), Value::Class(class)) = (self.stack.pop(), self.stack.peek()) else {
+        let (Value::Closure(method), Value::Class(class)) = (self.stack.pop().get(), self.stack.peek().get()) else {
             unreachable!("the compiler pushes a class and a closure");
         };
         self.name_site();
@@ -39,8 +39,8 @@ impl<'gc> Interpreter<'_, 'gc> {
     }
 
     #[inline(always)]
-    pub(super) fn push_property(&mut self, object: Value<'gc>, name: Symbol) -> Step {
-        let Value::Instance(instance) = object else {
+    pub(super) fn push_property(&mut self, object: Word<'gc>, name: Symbol) -> Step {
+        let Value::Instance(instance) = object.get() else {
             return Err(Fault::PropertyOfNonInstance.into());
         };
         match instance.property(name) {
@@ -56,11 +56,11 @@ impl<'gc> Interpreter<'_, 'gc> {
     #[inline(always)]
     pub(super) fn set_property(&mut self, name: Symbol, keep_value: bool) -> Step {
         let value = self.stack.pop();
-        let Value::Instance(instance) = self.stack.pop() else {
+        let Value::Instance(instance) = self.stack.pop().get() else {
             return Err(Fault::FieldOfNonInstance.into());
         };
         let outcome = if let Some(field) = instance.field(name) {
-            field.set(Some(value));
+            field.set(value);
             Ok(())
         } else {
             self.name_site();
@@ -76,7 +76,7 @@ impl<'gc> Interpreter<'_, 'gc> {
     #[inline(always)]
     pub(super) fn invoke(&mut self, name: Symbol, arguments: u8) -> Step {
         let base = self.stack.callee_index(arguments);
-        let Value::Instance(instance) = self.stack.slots[base] else {
+        let Value::Instance(instance) = self.stack.slots[base].get() else {
             return Err(Fault::MethodOfNonInstance.into());
         };
         match instance.property(name) {
@@ -87,7 +87,7 @@ impl<'gc> Interpreter<'_, 'gc> {
                 let outcome = self.call(arguments);
                 if let Err(Stop::NoRoom(_)) = outcome {
                     // The second try starts from the receiver again.
-                    self.stack.slots[base] = Value::Instance(instance);
+                    self.stack.slots[base] = Value::Instance(instance).pack();
                 }
                 outcome
             }
@@ -98,7 +98,7 @@ impl<'gc> Interpreter<'_, 'gc> {
     #[inline(always)]
     pub(super) fn get_super(&mut self, name: Symbol) -> Step {
         let method = self.pop_super_method(name)?;
-        let Value::Instance(this) = self.stack.pop() else {
+        let Value::Instance(this) = self.stack.pop().get() else {
             unreachable!("`this` is always an instance");
         };
         self.push_bound_method(this, method)
@@ -112,7 +112,7 @@ impl<'gc> Interpreter<'_, 'gc> {
 
     #[inline(always)]
     fn pop_super_method(&mut self, name: Symbol) -> Step<Gc<'gc, Closure<'gc>>> {
-        let Value::Class(superclass) = self.stack.pop() else {
+        let Value::Class(superclass) = self.stack.pop().get() else {
             unreachable!("`Inherit` checked the superclass");
         };
         Ok(superclass.method(name).ok_or(Fault::UndefinedProperty(name))?)

@@ -7,7 +7,7 @@ use tenure::Gc;
 use super::fault::Fault;
 use super::interpreter::{Interpreter, Step, Stop};
 use crate::bytecode::{Global, Op};
-use crate::object::{Upvalue, UpvalueState, Value};
+use crate::object::{Upvalue, UpvalueState, Value, Word, is_present, is_truthy};
 
 impl<'gc> Interpreter<'_, 'gc> {
     /// With `ONCE`, it stops after one instruction.
@@ -20,8 +20,8 @@ impl<'gc> Interpreter<'_, 'gc> {
             match *op {
                 Op::Constant(index) => self.stack.push(self.constant(index)),
                 Op::Nil => self.stack.push(Value::Nil),
-                Op::True => self.stack.push(Value::True),
-                Op::False => self.stack.push(Value::False),
+                Op::True => self.stack.push(Value::Bool(true)),
+                Op::False => self.stack.push(Value::Bool(false)),
                 Op::Pop => self.stack.discard(),
 
                 Op::GetLocal(slot) => self.stack.push(self.local(slot)),
@@ -33,7 +33,7 @@ impl<'gc> Interpreter<'_, 'gc> {
                     self.stack.discard();
                     self.open_upvalues.close_from(self.stack.top, self.stack.slots);
                 }
-                Op::DefineGlobal(global) => self.globals[global.index()] = Some(self.stack.pop()),
+                Op::DefineGlobal(global) => self.globals[global.index()] = self.stack.pop(),
                 Op::GetGlobal(global) => {
                     let value = *self.global_mut(global)?;
                     self.stack.push(value);
@@ -65,11 +65,11 @@ impl<'gc> Interpreter<'_, 'gc> {
                 Op::GreaterEqual => self.binary(|a, b| a >= b)?,
                 Op::Equal => {
                     let equal = self.pop_equal();
-                    self.stack.push(equal.into());
+                    self.stack.push(Value::Bool(equal));
                 }
                 Op::NotEqual => {
                     let equal = self.pop_equal();
-                    self.stack.push((!equal).into());
+                    self.stack.push(Value::Bool(!equal));
                 }
                 Op::Negate => self.negate()?,
                 Op::Not => self.not(),
@@ -81,7 +81,7 @@ impl<'gc> Interpreter<'_, 'gc> {
                 Op::Jump(distance) => self.frame.ip += usize::from(distance),
                 Op::JumpBack(distance) => self.frame.ip -= usize::from(distance),
                 Op::JumpIfFalse(distance) => {
-                    let condition = self.stack.pop().is_truthy();
+                    let condition = is_truthy(self.stack.pop());
                     self.jump_unless(condition, distance);
                 }
                 Op::JumpUnlessEqual(distance) => {
@@ -104,7 +104,7 @@ impl<'gc> Interpreter<'_, 'gc> {
                 Op::InvokeSuper(name, arguments) => self.invoke_super(name, arguments)?,
                 Op::Return => self.leave(self.stack.peek())?,
                 Op::ReturnLocal(slot) => self.leave(self.local(slot))?,
-                Op::ReturnNil => self.leave(Value::Nil)?,
+                Op::ReturnNil => self.leave(Value::Nil.pack())?,
 
                 Op::Closure(index) => self.make_closure(index)?,
                 Op::Class => self.make_class()?,
@@ -118,23 +118,24 @@ impl<'gc> Interpreter<'_, 'gc> {
     }
 
     #[inline(always)]
-    fn constant(&self, index: u8) -> Value<'gc> {
+    fn constant(&self, index: u8) -> Word<'gc> {
         self.frame.closure.head.constants[usize::from(index)]
     }
 
     #[inline(always)]
-    fn local(&self, slot: u8) -> Value<'gc> {
+    fn local(&self, slot: u8) -> Word<'gc> {
         self.stack.slots[self.frame.base + usize::from(slot)]
     }
 
     #[inline(always)]
-    fn local_mut(&mut self, slot: u8) -> &mut Value<'gc> {
+    fn local_mut(&mut self, slot: u8) -> &mut Word<'gc> {
         &mut self.stack.slots[self.frame.base + usize::from(slot)]
     }
 
     #[inline(always)]
-    fn global_mut(&mut self, global: Global) -> Step<&mut Value<'gc>> {
-        Ok(self.globals[global.index()].as_mut().ok_or(Fault::UndefinedVariable(global))?)
+    fn global_mut(&mut self, global: Global) -> Step<&mut Word<'gc>> {
+        let word = &mut self.globals[global.index()];
+        if is_present(*word) { Ok(word) } else { Err(Fault::UndefinedVariable(global).into()) }
     }
 
     #[inline(always)]
@@ -172,7 +173,7 @@ impl<'gc> Interpreter<'_, 'gc> {
     /// Skips the right operand if the truth of the left one is `decisive`.
     #[inline(always)]
     fn short_circuit(&mut self, decisive: bool, distance: u16) {
-        if self.stack.peek().is_truthy() == decisive {
+        if is_truthy(self.stack.peek()) == decisive {
             self.frame.ip += usize::from(distance);
         } else {
             self.stack.discard();

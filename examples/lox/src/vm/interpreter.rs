@@ -11,11 +11,11 @@ use super::state::{Frame, State};
 use super::upvalues::OpenUpvalues;
 use crate::bytecode::Op;
 use crate::error::NoRoom;
-use crate::object::{Strings, Value};
+use crate::object::{Strings, Value, Word};
 
 /// The slots that a shallow program runs in without stopping for more.
 const MIN_STACK: usize = 256;
-/// The limit behind "Stack overflow.": 4 MiB, or about 50,000 calls of a small function.
+/// The limit behind "Stack overflow.": 2 MiB, or about 50,000 calls of a small function.
 const MAX_STACK: usize = 1 << 18;
 
 /// Why the interpreter returned.
@@ -70,7 +70,7 @@ pub struct Interpreter<'vm, 'gc> {
     pub(super) code: &'gc [Op],
     pub(super) stack: Stack<'vm, 'gc>,
     pub(super) callers: &'vm mut Vec<Frame<'gc>>,
-    pub(super) globals: &'vm mut [Option<Value<'gc>>],
+    pub(super) globals: &'vm mut [Word<'gc>],
     pub(super) open_upvalues: &'vm mut OpenUpvalues<'gc>,
     pub(super) strings: &'vm mut Strings<'gc>,
     pub(super) sites: &'vm mut Sites,
@@ -102,7 +102,7 @@ impl<'gc> Interpreter<'_, 'gc> {
             return Stop::NoStack(cause);
         }
         let frame = state.frames.pop().expect("a script was started");
-        state.stack.resize(slots, Value::Nil);
+        state.stack.resize(slots, Value::Nil.pack());
 
         let mut interpreter = Interpreter {
             mc,

@@ -23,6 +23,7 @@ mod stack;
 mod state;
 mod upvalues;
 
+use std::hint::black_box;
 use std::io::Write;
 
 use tenure::{Mutator, Root};
@@ -38,6 +39,9 @@ use state::State;
 /// The part of the heap's limit that a running program cannot use. When its globals have filled the
 /// rest, this leaves room to compile the statement that lets go of them.
 const COMPILER_RESERVE: usize = 128 << 10;
+
+/// Enough to put an error and its backtrace into words.
+const REPORT_RESERVE: usize = 16 << 10;
 
 /// A Lox interpreter, tied to the heap in which it was made.
 pub struct Vm {
@@ -56,8 +60,8 @@ impl Vm {
         let mut state = State::new(mc);
         for (name, native) in Native::STANDARD {
             let global = names.global(name);
-            state.globals.resize(names.global_count(), None);
-            state.globals[global.index()] = Some(Value::Native(mc.alloc(native)));
+            state.globals.resize(names.global_count(), Value::Absent.pack());
+            state.globals[global.index()] = Value::Native(mc.alloc(native)).pack();
         }
         Self { state: mc.root(state), names }
     }
@@ -130,6 +134,26 @@ impl Vm {
         output: &mut dyn Write,
         watch: &mut dyn FnMut(&mut Mutator),
     ) -> Result<(), Error> {
+        // The program may take the last of the process's memory, so this is given up before an error is reported.
+        let mut spare = Vec::<u8>::new();
+        let _ = spare.try_reserve_exact(REPORT_RESERVE);
+        let stop = self.run_until_stopped(mc, output, watch);
+        drop(black_box(spare));
+        match stop {
+            Stop::Finished => Ok(()),
+            Stop::NoRoom(cause) | Stop::NoStack(cause) => Err(self.runtime_error(mc, cause.message())),
+            Stop::Fault(fault) => Err(self.runtime_error(mc, fault.message(&self.names))),
+            Stop::Output(cause) => Err(Error::Output(cause)),
+            Stop::Safepoint => unreachable!("the program goes on after a safepoint"),
+        }
+    }
+
+    fn run_until_stopped(
+        &mut self,
+        mc: &mut Mutator,
+        output: &mut dyn Write,
+        watch: &mut dyn FnMut(&mut Mutator),
+    ) -> Stop {
         loop {
             let mut stop = Interpreter::resume(mc, self.state.get_mut(mc), output);
             if let Stop::NoStack(_) = stop {
@@ -140,16 +164,9 @@ impl Vm {
                 Self::make_room(mc);
                 stop = Interpreter::retry(mc, self.state.get_mut(mc), output);
             }
-            match stop {
-                Stop::Finished => return Ok(()),
-                Stop::Safepoint => {
-                    mc.safepoint();
-                    watch(mc);
-                }
-                Stop::NoRoom(cause) | Stop::NoStack(cause) => return Err(self.runtime_error(mc, cause.message())),
-                Stop::Fault(fault) => return Err(self.runtime_error(mc, fault.message(&self.names))),
-                Stop::Output(cause) => return Err(Error::Output(cause)),
-            }
+            let Stop::Safepoint = stop else { return stop };
+            mc.safepoint();
+            watch(mc);
         }
     }
 

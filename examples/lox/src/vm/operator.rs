@@ -2,17 +2,17 @@
 
 use super::fault::Fault;
 use super::interpreter::{Interpreter, Step};
-use crate::object::Value;
+use crate::object::{Value, Word, are_equal, as_number, is_truthy};
 
 impl<'gc> Interpreter<'_, 'gc> {
     #[inline(always)]
-    pub(super) fn add(&mut self, right: Value<'gc>) -> Step {
+    pub(super) fn add(&mut self, right: Word<'gc>) -> Step {
         let left = self.stack.pop();
-        if let (Some(left), Some(right)) = (left.as_number(), right.as_number()) {
-            self.stack.push((left + right).into());
+        if let (Some(left), Some(right)) = (as_number(left), as_number(right)) {
+            self.stack.push(Value::Number(left + right));
             return Ok(());
         }
-        let (Value::String(left), Value::String(right)) = (left, right) else {
+        let (Value::String(left), Value::String(right)) = (left.get(), right.get()) else {
             return Err(Fault::OperandsNotAddable.into());
         };
         self.name_site();
@@ -31,7 +31,7 @@ impl<'gc> Interpreter<'_, 'gc> {
     #[inline(always)]
     pub(super) fn binary_with<T: Into<Value<'gc>>>(
         &mut self,
-        right: Value<'gc>,
+        right: Word<'gc>,
         operator: impl Fn(f64, f64) -> T,
     ) -> Step {
         let (left, right) = numbers(self.stack.pop(), right)?;
@@ -41,21 +41,21 @@ impl<'gc> Interpreter<'_, 'gc> {
 
     #[inline(always)]
     pub(super) fn negate(&mut self) -> Step {
-        let number = self.stack.pop().as_number().ok_or(Fault::OperandNotNumber)?;
-        self.stack.push((-number).into());
+        let number = as_number(self.stack.pop()).ok_or(Fault::OperandNotNumber)?;
+        self.stack.push(Value::Number(-number));
         Ok(())
     }
 
     #[inline(always)]
     pub(super) fn not(&mut self) {
-        let truth = self.stack.pop().is_truthy();
-        self.stack.push((!truth).into());
+        let truth = is_truthy(self.stack.pop());
+        self.stack.push(Value::Bool(!truth));
     }
 
     #[inline(always)]
     pub(super) fn pop_equal(&mut self) -> bool {
         let right = self.stack.pop();
-        self.stack.pop() == right
+        are_equal(self.stack.pop(), right)
     }
 
     #[inline(always)]
@@ -66,6 +66,6 @@ impl<'gc> Interpreter<'_, 'gc> {
 }
 
 #[inline(always)]
-fn numbers(left: Value<'_>, right: Value<'_>) -> Step<(f64, f64)> {
-    Ok(left.as_number().zip(right.as_number()).ok_or(Fault::OperandsNotNumbers)?)
+fn numbers(left: Word<'_>, right: Word<'_>) -> Step<(f64, f64)> {
+    Ok(as_number(left).zip(as_number(right)).ok_or(Fault::OperandsNotNumbers)?)
 }

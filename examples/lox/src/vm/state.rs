@@ -5,17 +5,17 @@ use tenure::{Gc, Mutator, OutOfMemory, Trace};
 use super::sites::Sites;
 use super::upvalues::OpenUpvalues;
 use crate::error::{NoRoom, make_room_for};
-use crate::object::{Closure, Function, Strings, Value, new_closure};
+use crate::object::{Closure, Function, Strings, Value, Word, new_closure};
 
 /// The collector's only root. It is changed through `Root::get_mut`, so it needs no cells, and
 /// writing to the stack or a global costs no barrier.
 #[derive(Trace)]
 pub struct State<'gc> {
-    pub stack: Vec<Value<'gc>>,
+    pub stack: Vec<Word<'gc>>,
     /// The active calls, outermost first.
     pub frames: Vec<Frame<'gc>>,
-    /// `None` for a name that has been mentioned but not defined.
-    pub globals: Vec<Option<Value<'gc>>>,
+    /// `Absent` for a name that has been mentioned but not defined.
+    pub globals: Vec<Word<'gc>>,
     pub open_upvalues: OpenUpvalues<'gc>,
     pub strings: Strings<'gc>,
     pub sites: Sites,
@@ -51,10 +51,10 @@ impl<'gc> State<'gc> {
         script: Gc<'gc, Function<'gc>>,
         global_count: usize,
     ) -> Result<(), OutOfMemory> {
-        self.globals.resize(global_count, None);
+        self.globals.resize(global_count, Value::Absent.pack());
         let closure = new_closure(mc, script, [])?;
         self.frames.push(Frame { closure, ip: 0, base: self.stack.len() });
-        self.stack.push(Value::Closure(closure));
+        self.stack.push(Value::Closure(closure).pack());
         Ok(())
     }
 

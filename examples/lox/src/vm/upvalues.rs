@@ -3,7 +3,7 @@
 use tenure::{Gc, Mutator, OutOfMemory, Trace};
 
 use crate::error::{NoRoom, make_room_for};
-use crate::object::{Upvalue, UpvalueState, Value};
+use crate::object::{Upvalue, UpvalueState, Word};
 
 /// Each open upvalue with its stack index, in the order of the stack.
 #[derive(Trace, Default)]
@@ -33,7 +33,7 @@ impl<'gc> OpenUpvalues<'gc> {
 
     /// Moves the captured variables in `stack[first..]` into their upvalues.
     #[inline(always)]
-    pub fn close_from(&mut self, first: usize, stack: &[Value<'gc>]) {
+    pub fn close_from(&mut self, first: usize, stack: &[Word<'gc>]) {
         while let Some(&(index, upvalue)) = self.0.last()
             && index >= first
         {
