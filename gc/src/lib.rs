@@ -75,7 +75,9 @@ pub use cell::{
     GcRwLockReadGuard, GcRwLockUpgradableReadGuard, GcRwLockWriteGuard,
 };
 pub use config::{Compaction, ConfigError};
-pub use container::{GcVec, Sequence, Thin, WithTail};
+pub use container::{GcMap, GcVec, MapCursor, Sequence, Thin, WithTail};
+#[doc(no_inline)]
+pub use equivalent::Equivalent;
 pub use heap::{Admits, EnterError, ExternalMemory, Heap, HeapBuilder, Local, Mode, Mutator, Sendable, Shared};
 #[doc(hidden)]
 pub use object::macro_support;

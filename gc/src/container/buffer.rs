@@ -1,11 +1,12 @@
-//! The object behind a `GcVec`: a count, and room for elements of which that many are filled.
+//! The object behind a `GcVec`, and the two behind a `GcMap`: a count, and room for elements of which that many
+//! are filled.
 //!
 //! The methods are safe, check their indices, run the barrier and record [`growth`]. They run none of the
 //! program's code while they hold a slot, and lend no reference to an element, so nothing can come between.
 
 use crate::{
     cell::GcCell,
-    heap::{Admits, Mutator},
+    heap::{Admits, Mode, Mutator},
     mutator::{barrier, growth},
     object::{Gc, Meter, Object, Shallow, Trace, TypeInfo},
     platform::Address,
@@ -22,9 +23,21 @@ pub(super) struct Buffer<T> {
 
 impl<T: Trace> Buffer<T> {
     pub(super) fn new<M: Admits<T>>(mc: &Mutator<M>, capacity: usize) -> Result<Gc<'_, Self>, OutOfMemory> {
+        // SAFETY: the mode admits `T`.
+        unsafe { Self::new_part_of::<super::GcVec<'_, T>, M>(mc, capacity) }
+    }
+
+    /// Makes a buffer that profiles show under the name of `Whole`.
+    ///
+    /// # Safety
+    /// A `T` is fit for the mode, as [`Admits`] defines that.
+    pub(super) unsafe fn new_part_of<Whole, M: Mode>(
+        mc: &Mutator<M>,
+        capacity: usize,
+    ) -> Result<Gc<'_, Self>, OutOfMemory> {
         // SAFETY: the descriptor is that of a counted buffer, which is whole once its count is zero.
         unsafe {
-            let object = mc.new_counted(TypeInfo::of_counted::<super::GcVec<'_, T>, T>(), capacity)?;
+            let object = mc.new_counted(TypeInfo::of_counted::<Whole, T>(), capacity)?;
             Ok(Gc::from_ptr(object.address().as_ptr()))
         }
     }
@@ -48,6 +61,12 @@ impl<T: Trace> Buffer<T> {
             out_of_range(range, bound);
         }
         (Address::of(self) + size_of::<Self>() + range.start * size_of::<T>()).as_ptr()
+    }
+
+    /// The filled slots. Whoever borrows them must keep the methods that write from running meanwhile.
+    #[inline(always)]
+    pub(super) fn filled(&self) -> *mut [T] {
+        ptr::slice_from_raw_parts_mut(self.slots(0..0, 0), self.len())
     }
 
     /// Like `slots`, for writing.

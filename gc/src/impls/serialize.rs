@@ -3,7 +3,7 @@
 use crate::{
     cell::{AtomicGc, GcCell, GcMutex, GcOnceCell, GcOnceLock, GcRefCell, GcRwLock},
     config::tunables::SERIALIZE_LOCK_WAIT,
-    container::{GcVec, Sequence, Thin, WithTail},
+    container::{GcMap, GcVec, Sequence, Thin, WithTail},
     object::{Gc, Leaf, Scan, Trace},
     pointer::{
         ByIdentity,
@@ -118,6 +118,13 @@ serialize_as! {
     [T: Serialize] GcOnceLock<T> => |cell| &cell.get();
     /// Writes an `Option`.
     [T: Serialize] AtomicGc<'_, T> => |cell| &cell.load();
+}
+
+/// Writes a copy, in order, as some formats need the length first and an entry's code could change it.
+impl<K: Trace + Clone + Serialize, V: Trace + Clone + Serialize, H> Serialize for GcMap<'_, K, V, H> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(Vec::from_iter(self.iter()))
+    }
 }
 
 /// Fails if the value is mutably borrowed.
