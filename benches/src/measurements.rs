@@ -9,6 +9,7 @@ mod fragmentation;
 mod instructions;
 mod limit;
 mod many_heaps;
+mod map;
 mod owned;
 mod repeat;
 mod scaling;
@@ -32,6 +33,7 @@ pub const ALL: &[Measurement] = &[
     instructions::MEASUREMENT,
     collector::MEASUREMENT,
     walk::MEASUREMENT,
+    map::MEASUREMENT,
 ];
 
 pub struct Measurement {

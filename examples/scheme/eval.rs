@@ -67,7 +67,7 @@ fn begin(mc: &mut Mutator, form: Rooted, scope: RootedScope, depth: usize) -> Re
             let (name, is_new) = (mc.root(name), keyword == "define");
             let value = eval(mc, mc.root(form), &scope, depth)?.get(mc);
             let (scope, symbol) = (scope.get(mc), name.get(mc).symbol()?);
-            if is_new { scope.define(mc, symbol, value) } else { scope.set(symbol, value) }?;
+            if is_new { scope.define(mc, symbol, value) } else { scope.set(mc, symbol, value) }?;
             Ok(Step::Done(name))
         }
         // ANCHOR: call

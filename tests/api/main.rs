@@ -6,6 +6,7 @@ mod cells;
 mod containers;
 mod entering;
 mod handles;
+mod map;
 mod options;
 mod pointers;
 mod roots;

@@ -10,6 +10,16 @@ fn json(value: impl Serialize) -> String {
 }
 
 #[test]
+fn a_map_is_written_in_its_order() {
+    heap("verify").enter(|mc| {
+        let map = tenure::GcMap::new();
+        map.extend(mc, [("c", 1), ("b", 2), ("a", 3)].map(|(key, value)| (mc.alloc_str(key), mc.alloc(value))));
+        map.remove("b");
+        assert_eq!(json(map), r#"{"c":1,"a":3}"#);
+    });
+}
+
+#[test]
 fn pointers_and_containers_are_written_as_their_content() {
     heap("verify").enter(|mc| {
         let (one, vec) = (mc.alloc(1), GcVec::new());

@@ -24,11 +24,12 @@ use std::cell::Cell;
 
 // The header's words.
 const GROUP_MASK: usize = 0;
-const RECORDS_START: usize = 1;
-const CAPACITY: usize = 2;
-const USED: usize = 3;
-const LEN: usize = 4;
-const HEADER_WORDS: usize = 5;
+const POSITIONS_START: usize = 1;
+const RECORDS_START: usize = 2;
+const CAPACITY: usize = 3;
+const USED: usize = 4;
+const LEN: usize = 5;
+const HEADER_WORDS: usize = 6;
 
 const GROUP_WORDS: usize = WIDTH / size_of::<u32>();
 const RECORD_WORDS: usize = 3;
@@ -93,11 +94,12 @@ impl<'gc> Index<'gc> {
         let groups = (round_up(capacity) / 7 * 8).div_ceil(WIDTH);
         // A lone group fills from its start, so its later slots need no positions.
         let positions = if groups == 1 { capacity } else { groups * WIDTH };
-        let records_start = HEADER_WORDS + groups * GROUP_WORDS + positions;
+        let positions_start = HEADER_WORDS + groups * GROUP_WORDS;
+        let records_start = positions_start + positions;
         let words = capacity.saturating_mul(RECORD_WORDS).saturating_add(records_start);
         // SAFETY: every mode admits numbers.
         let buffer = unsafe { Buffer::new_part_of::<Whole, M>(mc, words) }?;
-        buffer.write_slice(0, &[groups - 1, records_start, capacity, 0, 0].map(|count| count as u32));
+        buffer.write_slice(0, &[groups - 1, positions_start, records_start, capacity, 0, 0].map(|count| count as u32));
         buffer.write_repeated(HEADER_WORDS, words - HEADER_WORDS, u32::from_ne_bytes([EMPTY; 4]));
         Ok(Self(buffer))
     }
@@ -136,17 +138,18 @@ impl<'gc> Index<'gc> {
         self.count(CAPACITY)
     }
 
-    /// The group of that number, which wraps around.
+    /// The first slot and the tags of the group of that number, which wraps around.
     #[inline(always)]
-    fn group(self, number: usize) -> Group {
-        let start = HEADER_WORDS + (number & self.count(GROUP_MASK)) * GROUP_WORDS;
+    fn group(self, number: usize) -> (usize, Group) {
+        let first_slot = (number & self.count(GROUP_MASK)) * WIDTH;
         // SAFETY: `new` made room for every group that the mask allows, and the mask never changes.
-        Group::new(unsafe { self.words().as_ptr().add(start).cast::<[u8; WIDTH]>().read() })
+        let tags = unsafe { self.words().as_ptr().add(HEADER_WORDS).byte_add(first_slot).cast::<[u8; WIDTH]>().read() };
+        (first_slot, Group::new(tags))
     }
 
     #[inline(always)]
     fn position_word(self, slot: usize) -> usize {
-        HEADER_WORDS + (self.count(GROUP_MASK) + 1) * GROUP_WORDS + slot
+        self.count(POSITIONS_START) + slot
     }
 
     #[inline]
@@ -179,34 +182,53 @@ impl<'gc> Index<'gc> {
     /// Calls `visit` on the groups that `hash` leads to until it has a result. Steps of 1, 2, 3… reach them all.
     #[inline(always)]
     fn probe<R>(self, hash: ShortHash, mut visit: impl FnMut(usize, Group) -> Option<R>) -> R {
-        let (mask, mut number, mut step) = (self.count(GROUP_MASK), hash.0 as usize, 0);
+        let (mut number, mut step) = (hash.0 as usize, 0);
         loop {
-            number &= mask;
-            if let Some(result) = visit(number * WIDTH, self.group(number)) {
+            let (first_slot, group) = self.group(number);
+            if let Some(result) = visit(first_slot, group) {
                 return result;
             }
             step += 1;
-            number += step;
+            number = number.wrapping_add(step);
         }
+    }
+
+    /// The entries of the group that have the tag of `hash`.
+    #[inline(always)]
+    fn candidates(self, hash: ShortHash, first_slot: usize, group: Group) -> impl Iterator<Item = Place> {
+        group.matching(hash.tag()).map(move |place| {
+            let slot = first_slot + place;
+            // SAFETY: only `push` gives a slot such a tag, after a checked write of this word.
+            let position = unsafe { self.words().get_unchecked(self.position_word(slot)) }.get() as usize;
+            Place { slot, position }
+        })
     }
 
     /// Offers `accept` each entry that may have this hash, until it takes one.
     #[inline(always)]
-    pub(super) fn find<R>(self, hash: ShortHash, mut accept: impl FnMut(Place) -> Option<R>) -> Option<R> {
-        self.probe(
-            hash,
-            #[inline(always)]
-            |first, group| {
-                for slot in group.matching(hash.tag()).map(|place| first + place) {
-                    // SAFETY: only `push` gives a slot such a tag, after a checked write of this word.
-                    let position = unsafe { self.words().get_unchecked(self.position_word(slot)) }.get() as usize;
-                    if let found @ Some(_) = accept(Place { slot, position }) {
-                        return Some(found);
-                    }
+    pub(super) fn find<R>(self, hash: ShortHash, accept: impl Fn(Place) -> Option<R>) -> Option<R> {
+        // The first candidate, or the lack of one, settles most searches. With `accept` outside the loop, they need few
+        // registers.
+        let first = self.probe(hash, |first_slot, group| match self.candidates(hash, first_slot, group).next() {
+            None if !group.has_empty() => None,
+            first => Some(first),
+        })?;
+        accept(first).or_else(move || self.find_further(hash, first.slot, accept))
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn find_further<R>(self, hash: ShortHash, refused_slot: usize, accept: impl Fn(Place) -> Option<R>) -> Option<R> {
+        self.probe(hash, |first_slot, group| {
+            for place in self.candidates(hash, first_slot, group) {
+                if place.slot != refused_slot
+                    && let found @ Some(_) = accept(place)
+                {
+                    return Some(found);
                 }
-                group.has_empty().then_some(None)
-            },
-        )
+            }
+            group.has_empty().then_some(None)
+        })
     }
 
     /// Takes the next position, for which there must be room.
@@ -214,7 +236,7 @@ impl<'gc> Index<'gc> {
     pub(super) fn push(self, hash: ShortHash, serial: u64) {
         let position = self.used();
         self.set_record(position, Record { hash_or_skip: hash.0, serial, is_removed: false });
-        let slot = self.probe(hash, |first, group| Some(first + group.free().next()?));
+        let slot = self.probe(hash, |first_slot, group| Some(first_slot + group.free().next()?));
         self.words()[self.position_word(slot)].set(position as u32);
         self.set_tag(slot, hash.tag());
         self.header(USED).update(|used| used + 1);
@@ -224,7 +246,7 @@ impl<'gc> Index<'gc> {
     #[inline]
     pub(super) fn remove(self, Place { slot, position }: Place) {
         // No search has gone past a group with an empty slot.
-        self.set_tag(slot, if self.group(slot / WIDTH).has_empty() { EMPTY } else { DELETED });
+        self.set_tag(slot, if self.group(slot / WIDTH).1.has_empty() { EMPTY } else { DELETED });
         let record = Record { hash_or_skip: position as u32 + 1, is_removed: true, ..self.record(position) };
         self.set_record(position, record);
         self.header(LEN).update(|len| len - 1);

@@ -377,7 +377,7 @@ impl<K: Trace, V: Trace, S: BuildHasher> GcMap<'_, K, V, S> {
     {
         // Hashing comes before any look at the table, which it may change.
         let hash = ShortHash::new(self.hasher.hash_one(key));
-        self.table.find(hash, |place, other, value| key.equivalent(other).then(|| read(place, other, value)))
+        self.table.find(hash, move |place, other, value| key.equivalent(other).then(|| read(place, other, value)))
     }
 }
 

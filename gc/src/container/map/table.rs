@@ -64,7 +64,8 @@ impl<'gc, K: Trace, V: Trace> Table<'gc, K, V> {
     /// Lends `accept` each entry that may have this hash, until it takes one.
     #[inline(always)]
     pub(super) fn find<R>(&self, hash: ShortHash, accept: impl Fn(Place, &K, &V) -> Option<R>) -> Option<R> {
-        self.index()?.find(hash, |place| self.entries.lend(place.position, |key, value| accept(place, key, value))?)
+        self.index()?
+            .find(hash, move |place| self.entries.lend(place.position, |key, value| accept(place, key, value))?)
     }
 
     /// Adds an entry whose key the map does not have.
