@@ -42,7 +42,6 @@ fn a_large_map_is_marked_in_slices_while_its_entries_move() {
                 map.get(mc).insert(mc, key, map.get(mc).remove(&key).unwrap());
             }
             mc.safepoint();
-            eprint!("{}{} ", mc.stats().objects_scanned - scanned, if map.get(mc).capacity() > capacity { "*" } else { "" });
             // Growing or closing the gaps writes every entry, so the next pause rescans them all.
             if map.get(mc).capacity() > capacity {
                 moves += 1;

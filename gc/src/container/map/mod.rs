@@ -25,7 +25,8 @@ use table::Table;
 /// A hash map whose entries are in the collected heap, and stay in the order of their insertion.
 ///
 /// Where a `GcRefCell<IndexMap<K, V>>` is scanned whole after every change, this is scanned only near its writes. It
-/// needs no destructor unless its keys, its values or its hasher do. Removal takes constant time on average.
+/// needs no destructor unless its keys, its values or its hasher do. Removal takes constant time on average. It
+/// leaves a gap, and now and then an insertion moves every entry, to close the gaps or to grow.
 ///
 /// It is a cell: it changes through `&self`, and returns clones instead of references. So it can be changed while it is
 /// iterated, and a [`MapCursor`] keeps its place across collections too. Methods that take the mutator may allocate.
