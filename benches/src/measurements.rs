@@ -9,6 +9,7 @@ mod fragmentation;
 mod instructions;
 mod limit;
 mod many_heaps;
+mod map;
 mod owned;
 mod packed;
 mod repeat;
@@ -34,6 +35,7 @@ pub const ALL: &[Measurement] = &[
     collector::MEASUREMENT,
     packed::MEASUREMENT,
     walk::MEASUREMENT,
+    map::MEASUREMENT,
 ];
 
 pub struct Measurement {

@@ -30,7 +30,7 @@ use crate::object::{Meter, PointerMap, Tracer};
 /// | Type | May hold a `Gc` | For a `Gc`, use |
 /// |---|---|---|
 /// | Tuples, arrays, slices, `Option`, `Result`, `Box`, `Vec`, `VecDeque`, `LinkedList` | Yes | |
-/// | `HashMap`, `BTreeMap` | In values only | `IndexMap`, or hashbrown's `HashTable` |
+/// | `HashMap`, `BTreeMap` | In values only | [`GcMap`](crate::GcMap), `IndexMap`, or hashbrown's `HashTable` |
 /// | `HashSet`, `BTreeSet`, `BinaryHeap` | No | `IndexSet`, or a `Vec` |
 /// | `Cell` | No | [`GcCell`](crate::GcCell) |
 /// | `OnceCell` | No | [`GcOnceCell`](crate::GcOnceCell) |
