@@ -109,7 +109,7 @@ fn header_of_copy(header: Header) -> Header {
 ///
 /// # Safety
 /// The caller owns the room for [`shape_of_copy`] around `payload`, and has claimed the object or has it to itself.
-#[inline]
+#[inline(always)]
 pub(crate) unsafe fn move_to(object: Object, header: Header, payload: Address) -> Object {
     let (shape, new_header) = (object.shape(header), header_of_copy(header));
     // SAFETY: the room fits the object, and has the extra bytes if the header changes.

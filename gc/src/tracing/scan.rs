@@ -190,7 +190,11 @@ pub(super) trait Scanner: Visitor + Sized {
         unsafe {
             match elements.pointers.bitmap() {
                 Some(bits) if elements.pointers.packed_bits() == 0 => starts.for_each(|at| self.scan_bitmap(at, bits)),
-                Some(_) if elements.size == size_of::<PackedWord>() => starts.for_each(|at| self.scan_packed(at)),
+                Some(_) if elements.size == size_of::<PackedWord>() => {
+                    for at in starts {
+                        self.scan_packed(at);
+                    }
+                }
                 Some(_) => starts.for_each(|at| self.scan_mapped(at, elements.pointers)),
                 None => Tracer::with(self, covered(first..first + len * elements.size, is_old), |tracer| {
                     (elements.trace)(first, len, tracer);

@@ -2,7 +2,7 @@
 
 use tenure::{Gc, GcCell, Mutator, OutOfMemory, Trace};
 
-use super::{Class, Closure, Value, Word, is_present};
+use super::{Class, Closure, Value, Word};
 use crate::bytecode::Symbol;
 
 /// `Absent` if other instances of the class have this field but this one does not.
@@ -22,11 +22,11 @@ impl<'gc> Instance<'gc> {
         mc.try_alloc(Self { class, fields: GcCell::new(fields) })
     }
 
-    /// The field and the method called `name`. If there are both, the field counts.
+    /// The field called `name`, which may be `Absent`, and the method. If there are both, the field counts.
     #[inline(always)]
-    pub fn property(&self, name: Symbol) -> (Option<Word<'gc>>, Option<Gc<'gc, Closure<'gc>>>) {
+    pub fn property(&self, name: Symbol) -> (Word<'gc>, Option<Gc<'gc, Closure<'gc>>>) {
         let member = self.class.member(name);
-        let field = self.fields.get().get(member.slot as usize).map(GcCell::get).filter(|&word| is_present(word));
+        let field = self.fields.get().get(member.slot as usize).map_or(Value::Absent.pack(), GcCell::get);
         (field, member.method)
     }
 

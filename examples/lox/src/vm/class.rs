@@ -5,7 +5,7 @@ use tenure::Gc;
 use super::fault::Fault;
 use super::interpreter::{Interpreter, Step, Stop};
 use crate::bytecode::Symbol;
-use crate::object::{BoundMethod, Class, Closure, Instance, Value, Word};
+use crate::object::{BoundMethod, Class, Closure, Instance, Value, Word, is_present};
 
 impl<'gc> Interpreter<'_, 'gc> {
     #[inline(always)]
@@ -44,12 +44,12 @@ impl<'gc> Interpreter<'_, 'gc> {
             return Err(Fault::PropertyOfNonInstance.into());
         };
         match instance.property(name) {
-            (Some(value), _) => {
-                self.stack.push(value);
+            (field, _) if is_present(field) => {
+                self.stack.push(field);
                 Ok(())
             }
-            (None, Some(method)) => self.push_bound_method(instance, method),
-            (None, None) => Err(Fault::UndefinedProperty(name).into()),
+            (_, Some(method)) => self.push_bound_method(instance, method),
+            (_, None) => Err(Fault::UndefinedProperty(name).into()),
         }
     }
 
@@ -80,8 +80,7 @@ impl<'gc> Interpreter<'_, 'gc> {
             return Err(Fault::MethodOfNonInstance.into());
         };
         match instance.property(name) {
-            (None, Some(method)) => self.enter(method, arguments),
-            (Some(callee), _) => {
+            (callee, _) if is_present(callee) => {
                 std::hint::cold_path();
                 self.stack.slots[base] = callee;
                 let outcome = self.call(arguments);
@@ -91,7 +90,8 @@ impl<'gc> Interpreter<'_, 'gc> {
                 }
                 outcome
             }
-            (None, None) => Err(Fault::UndefinedProperty(name).into()),
+            (_, Some(method)) => self.enter(method, arguments),
+            (_, None) => Err(Fault::UndefinedProperty(name).into()),
         }
     }
 

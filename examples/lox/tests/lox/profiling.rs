@@ -18,7 +18,7 @@ fn the_leak_shows_in_every_report() {
 
         let counts = ["Instance", "{GcCell<UpvalueState>}"].map(|name| count(&outcome, name));
         assert_eq!(counts, [Some(15), Some(7)], "{outcome:?}");
-        let list = "State.globals -> {Instance.fields -> Value::Instance.0} (7 times)";
+        let list = "State.globals -> {Instance.fields -> [GcCell<Packed<Value>>]} (8 times)";
         assert!(outcome.stderr.contains(list), "{outcome:?}");
         for path in [&chart, &snapshot] {
             assert!(fs::read_to_string(path).unwrap().contains("Instance"));

@@ -90,7 +90,7 @@ probe!(FitsInRc: [T: ?Sized] Rc<T>, [T: ?Sized] Arc<T>, [T: ?Sized] rc::Weak<T>,
 
 #[diagnostic::on_unimplemented(
     message = "the collector cannot update a `Gc` in this map's keys",
-    label = "use `indexmap::IndexMap`"
+    label = "use `GcMap`, or `indexmap::IndexMap`"
 )]
 pub trait FitsInKey {}
 probe!(FitsInKey: [T, V, S] HashMap<T, V, S>, [T, V] BTreeMap<T, V>);
