@@ -5,6 +5,7 @@ mod misbehaving;
 mod random;
 
 use std::{
+    cell::Cell,
     hash::{BuildHasherDefault, DefaultHasher, Hasher},
     mem::needs_drop,
 };
@@ -79,6 +80,46 @@ fn a_value_enum_is_found_by_an_equivalent_type() {
         let map = GcMap::new();
         map.extend(mc, [(Key::Number(1), 'n'), (Key::Text(Gc::thin(mc.alloc_str("1"))), 't')]);
         assert_eq!((map.get("1"), map.get(&Key::Number(1)), map.remove("2")), (Some('t'), Some('n'), None));
+    });
+}
+
+#[test]
+fn hashes_that_differ_in_any_bits_are_told_apart() {
+    #[derive(Default)]
+    struct Verbatim(u64);
+    impl Hasher for Verbatim {
+        fn write(&mut self, bytes: &[u8]) {
+            self.0 = u64::from_ne_bytes(bytes.try_into().unwrap());
+        }
+
+        fn finish(&self) -> u64 {
+            self.0
+        }
+    }
+    struct Counted<'a>(u64, &'a Cell<u64>);
+    impl std::hash::Hash for Counted<'_> {
+        fn hash<H: Hasher>(&self, state: &mut H) {
+            self.0.hash(state);
+        }
+    }
+    impl Equivalent<u64> for Counted<'_> {
+        fn equivalent(&self, key: &u64) -> bool {
+            self.1.update(|count| count + 1);
+            self.0 == *key
+        }
+    }
+    const LEN: u64 = 1500;
+    // The first is a common way to widen a hash of 32 bits.
+    let patterns: [fn(u64) -> u64; 6] =
+        [|n| n << 32 | n, |n| n, |n| n << 12, |n| n << 32, |n| n << 53, |n| (n as f64).to_bits()];
+    heap("").enter(|mc| {
+        let comparisons = patterns.map(|pattern| {
+            let (map, count) = (GcMap::<u64, u64, BuildHasherDefault<Verbatim>>::default(), Cell::new(0));
+            map.extend(mc, (0..LEN).map(|number| (pattern(number), number)));
+            assert!((0..LEN).all(|number| map.get(&Counted(pattern(number), &count)) == Some(number)));
+            count.get()
+        });
+        assert!(comparisons.iter().all(|&count| count < 2 * LEN), "{comparisons:?}");
     });
 }
 

@@ -47,9 +47,10 @@ pub(super) fn round_up(count: usize) -> usize {
 pub(super) struct ShortHash(u32);
 
 impl ShortHash {
+    /// Every bit of `hash` counts towards both. A fold alone would make zero of any hash whose halves are the same.
     #[inline(always)]
     pub(super) fn new(hash: u64) -> Self {
-        Self((hash ^ (hash >> 32)) as u32)
+        Self(((hash ^ (hash >> 32)).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32)
     }
 
     #[inline(always)]

@@ -56,7 +56,7 @@ use table::Table;
 /// # Code that uses the map from inside it
 ///
 /// `Hash` and `Drop` may do anything with the map. `Eq`, `Clone` and `Debug` borrow an entry, so they may read the map,
-/// and panic if they change it. The map stays whole if any of these panics.
+/// and panic if they change it. So does `Hash` while two maps are compared. The map stays whole if any of these panics.
 pub struct GcMap<'gc, K, V, S = RandomState> {
     table: Table<'gc, K, V>,
     hasher: S,
