@@ -59,6 +59,46 @@ fn members_with_one_hash_are_told_apart_and_die_apart() {
     });
 }
 
+/// This takes many minutes if a lookup starts again for each member that it refuses.
+#[test]
+fn a_lookup_passes_once_over_many_members_with_one_hash() {
+    const LEN: u32 = 1000;
+    exact_heap("").enter(|mc| {
+        let set = WeakSet::with_hasher(mc, ());
+        for number in 0..LEN {
+            set.find_or_insert_with(mc, 7, |member| *member == number, || mc.alloc(number));
+        }
+        let mut asked = Vec::new();
+        let refuse = |member: &u32| {
+            asked.push(*member);
+            false
+        };
+        assert!(set.find(mc, 7, refuse).is_none());
+        asked.sort_unstable();
+        assert!(asked.into_iter().eq(0..LEN));
+        assert_eq!(set.find_and_take(mc, 7, |member| *member == LEN / 2).as_deref(), Some(&(LEN / 2)));
+    });
+}
+
+#[test]
+fn a_lookup_sees_changes_among_the_members_that_it_has_yet_to_compare() {
+    exact_shared_heap("verify").enter(|mc| {
+        let set = WeakSet::with_hasher(mc, ());
+        let add = |number: u32| set.find_or_insert_with(mc, 7, |member| *member == number, || mc.alloc(number));
+        (0..10).for_each(|number| _ = add(number));
+        let mut calls = 0;
+        let found = set.find(mc, 7, |member| {
+            calls += 1;
+            if calls == 3 {
+                set.clear(mc);
+                add(100);
+            }
+            calls > 3 || *member == 100
+        });
+        assert_eq!(found.as_deref(), Some(&100));
+    });
+}
+
 #[test]
 fn the_hasher_runs_once_for_each_lookup_and_is_dropped_with_the_set() {
     with_each_collection(|mc, collect| {

@@ -8,8 +8,9 @@ use crate::{
     heap::{Mode, Mutator, or_panic},
     object::Gc,
     sizing::OutOfMemory,
-    weak::table::Table,
+    weak::{entry::Entry, table::Table},
 };
+use std::{cell::RefCell, iter};
 
 impl<'gc, T: ?Sized, S> WeakSet<'gc, T, S> {
     /// A member that was inserted under `hash`, and that `is_match` accepts.
@@ -125,17 +126,34 @@ impl<'gc, T: ?Sized, S> WeakSet<'gc, T, S> {
         hash: u64,
         mut is_match: impl FnMut(&T) -> bool,
     ) -> Search<'_, 'gc, T> {
+        let address = |member: Gc<'gc, T>| Gc::as_ptr(member).addr();
         let (mut equal, mut unequal) = (None, Vec::new());
         loop {
             let table = self.0.lock(mc);
-            let is_open = |member| !unequal.iter().any(|&other| Gc::ptr_eq(member, other));
-            let found =
-                table.find(hash, |entry| entry.visible_key(mc).is_some_and(is_open)).and_then(|entry| entry.key());
-            let Some(member) = found.filter(|&member| equal.is_none_or(|equal| !Gc::ptr_eq(member, equal))) else {
+            let open = |entry: &Entry<'gc, T, ()>| {
+                entry.visible_key(mc).filter(|&member| unequal.binary_search(&address(member)).is_err())
+            };
+            let found = table.find(hash, |entry| open(entry).is_some()).and_then(|entry| entry.key());
+            let Some(first) = found.filter(|&member| equal != Some(address(member))) else {
                 return Search { table, hash, found };
             };
+            // The first member settles most searches. After that, a pass for each would take quadratic time.
+            let others = RefCell::new(Vec::new());
+            if !unequal.is_empty() {
+                table.find(hash, |entry| {
+                    others.borrow_mut().extend(open(entry).filter(|&member| !Gc::ptr_eq(member, first)));
+                    false
+                });
+            }
             drop(table);
-            if is_match(&member) { equal = Some(member) } else { unequal.push(member) }
+            for member in iter::once(first).chain(others.into_inner()) {
+                if is_match(&member) {
+                    equal = Some(address(member));
+                    break;
+                }
+                unequal.push(address(member));
+            }
+            unequal.sort_unstable();
         }
     }
 }
