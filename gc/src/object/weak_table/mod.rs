@@ -289,16 +289,20 @@ fn slots_for(len: usize) -> usize {
     (len * 2).next_power_of_two().max(MIN_SLOTS)
 }
 
-/// A queue's hashes are consecutive numbers, which would form one long run.
+const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// A queue's hashes are consecutive numbers, and a program's may differ only in their top bits. Either would form one
+/// long run.
 #[inline]
-fn spread(hash: u64) -> u64 {
-    hash.wrapping_mul(0x9e37_79b9_7f4a_7c15)
+fn home(hash: u64) -> usize {
+    let product = u128::from(hash) * u128::from(GOLDEN_RATIO);
+    (product as u64 ^ (product >> 64) as u64).rotate_left(32) as usize
 }
 
 /// Every slot once, starting from where `hash` belongs.
 #[inline]
 fn probe(slots: &[WeakSlot], hash: u64) -> impl Iterator<Item = &WeakSlot> {
-    let (before, after) = slots.split_at(spread(hash).rotate_left(32) as usize & slots.len().saturating_sub(1));
+    let (before, after) = slots.split_at(home(hash) & slots.len().saturating_sub(1));
     after.iter().chain(before)
 }
 
@@ -311,4 +315,20 @@ unsafe fn file(slots: &[WeakSlot], cell: &WeakCell, barrier: impl Fn(&WeakSlot))
     let slot = probe(slots, cell.hash).find(|slot| slot.entry().is_none()).expect("a table is never full");
     barrier(slot);
     slot.0.replace(Address::of(cell).0) == WeakSlot::EMPTY
+}
+
+#[cfg(test)]
+mod tests {
+    use super::home;
+    use std::collections::HashSet;
+
+    #[test]
+    fn patterned_hashes_have_many_homes() {
+        let patterns: [fn(u64) -> u64; 5] =
+            [|n| n, |n| n << 12, |n| n << 52, |n| n << 32 | n, |n| (n as f64).to_bits()];
+        for (index, pattern) in patterns.into_iter().enumerate() {
+            let homes: HashSet<_> = (0..2048).map(|n| home(pattern(n)) % 4096).collect();
+            assert!(homes.len() > 1024, "pattern {index} has {}", homes.len());
+        }
+    }
 }

@@ -7,7 +7,7 @@
 //!
 //! Entries still point to the whole table, and their hashes lead down from there.
 
-use super::{MIN_SLOTS, SPARSE_MULTIPLE, WeakSlot, WeakTable, slots_for, spread};
+use super::{GOLDEN_RATIO, MIN_SLOTS, SPARSE_MULTIPLE, WeakSlot, WeakTable, slots_for};
 use crate::{
     object::Object,
     platform::fallible::{Refused, try_collect},
@@ -22,8 +22,8 @@ impl Route {
     #[inline]
     fn next_index(&mut self, count: usize) -> usize {
         const ONE: u64 = 1 << 16;
-        self.0 = spread(self.0 ^ self.0 >> 32).rotate_left(16);
-        let fraction = spread(self.0) >> 48;
+        self.0 = (self.0 ^ self.0 >> 32).wrapping_mul(GOLDEN_RATIO).rotate_left(16);
+        let fraction = self.0.wrapping_mul(GOLDEN_RATIO) >> 48;
         // The first shard gets up to twice the share of the last. Equal ones would all grow between the same two pauses.
         (fraction * (2 * ONE + fraction) * count as u64 / (3 * ONE * ONE)) as usize
     }
