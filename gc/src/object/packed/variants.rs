@@ -120,7 +120,7 @@ macro_rules! pointer_payloads {
         // SAFETY: `encode_pointer` checks that the type is its pointer.
         #[diagnostic::do_not_recommend]
         unsafe impl<$($generics)*> $crate::object::macro_support::Payload for $pointer {
-            const KIND: $crate::object::macro_support::Kind = $crate::object::macro_support::Kind::Pointer;
+            const KIND: $crate::object::packed::Kind = $crate::object::packed::Kind::Pointer;
 
             #[inline(always)]
             fn encode(self, index: usize) -> $crate::object::PackedWord {
