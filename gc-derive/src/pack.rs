@@ -2,6 +2,7 @@
 
 use crate::expand::{allow_repetition, allowed_lints, locate};
 use crate::parse::Input;
+use crate::{bounds, rebinding};
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
@@ -32,14 +33,14 @@ pub fn validate<'a>(input: &Input<'a>) -> Result<Vec<&'a Variant>, Vec<Error>> {
 pub fn expand(input: &Input, variants: &[&Variant]) -> TokenStream {
     let (name, tenure) = (&input.syntax.ident, &input.crate_path);
     let mut generics = input.syntax.generics.clone();
-    let (_, arguments, _) = input.syntax.generics.split_for_impl();
+    let (_, arguments, declared) = input.syntax.generics.split_for_impl();
     if generics.type_params().next().is_some() {
         let bound = parse_quote!(#name #arguments: ::core::marker::Copy + #tenure::Trace);
         generics.make_where_clause().predicates.push(bound);
     }
     let (params, _, where_clause) = generics.split_for_impl();
 
-    let tree = tree_type(input, variants);
+    let (tree, repack) = (tree_type(input, variants), repack_impl(input));
     let (enums, leaves): (Vec<_>, Vec<_>) = (0..variants.len()).map(|index| patterns(input, variants, index)).unzip();
     let (limits, repetition, allowed) = (limits(input, variants), allow_repetition(), allowed_lints(input));
     quote! {
@@ -47,9 +48,12 @@ pub fn expand(input: &Input, variants: &[&Variant]) -> TokenStream {
         #(#[allow(#allowed)])*
         const _: () = {
             #[automatically_derived]
-            impl #params #tenure::Pack for #name #arguments #where_clause {
+            impl #params #tenure::macro_support::HasVariants for #name #arguments #declared {
                 type Variants = #tree;
+            }
 
+            #[automatically_derived]
+            impl #params #tenure::Pack for #name #arguments #where_clause {
                 #[inline(always)]
                 fn __into_variants(self) -> Self::Variants {
                     match self { #(#enums => #leaves,)* }
@@ -61,8 +65,24 @@ pub fn expand(input: &Input, variants: &[&Variant]) -> TokenStream {
                 }
             }
 
+            #repack
             #limits
         };
+    }
+}
+
+/// Holds wherever the enum's `Rebind` does.
+fn repack_impl(input: &Input) -> TokenStream {
+    let (name, tenure, new) = (&input.syntax.ident, &input.crate_path, rebinding::new_lifetime());
+    let bounds::Bounds { rebind, output, .. } = bounds::infer(input);
+    let arguments = input.syntax.generics.split_for_impl().1;
+    let (params, _, where_clause) = rebind.split_for_impl();
+    quote! {
+        #[automatically_derived]
+        impl #params #tenure::macro_support::Repack<#new> for #name #arguments #where_clause {
+            type New = #output;
+            type Proof = ();
+        }
     }
 }
 

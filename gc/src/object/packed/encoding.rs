@@ -36,6 +36,8 @@ const _: () = assert!(1 << ALIGNMENT_BITS <= WORD, "every object is aligned to a
 pub(super) const MAX_POINTERS: usize = ((1 << TAG_BITS) - FIRST_POINTER_TAG) as usize;
 /// The variants without a field may take one more tag.
 pub(super) const MAX_SMALL: usize = (UNIT_TAG - 1 - INFINITY_TAG) as usize;
+/// No enum is so long, but a hand-written tree can double at each level, and its index must stay out of the tag.
+pub(super) const MAX_UNITS: usize = 1 << 31;
 
 /// What a variant holds.
 #[derive(Clone, Copy, Debug)]

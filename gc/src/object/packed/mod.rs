@@ -4,7 +4,7 @@ mod encoding;
 mod variants;
 
 pub use encoding::{Kind, PackedWord};
-pub use variants::{Choice, Counts, Only, Payload, Variants};
+pub use variants::{Choice, Counts, Only, Payload, RebindsTo, Variants};
 pub(crate) use variants::{decode_pointer, encode_pointer, pointer_payloads};
 
 use super::{PointerMap, Rebind, Slot, Trace, Tracer};
@@ -58,15 +58,38 @@ pub use tenure_derive::Pack;
     message = "`{Self}` cannot be packed into one word",
     note = "add `#[derive(Pack)]` to a `Copy` enum of numbers and one-word pointers"
 )]
-pub trait Pack: Copy + Trace {
-    #[doc(hidden)]
-    type Variants: Variants;
-
+pub trait Pack: Copy + Trace + HasVariants {
     #[doc(hidden)]
     fn __into_variants(self) -> Self::Variants;
 
     #[doc(hidden)]
     fn __from_variants(variants: Self::Variants) -> Self;
+}
+
+/// Names an enum's variants. Unlike [`Pack`](trait@Pack), it asks nothing of the enum's parameters.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be packed into one word",
+    note = "add `#[derive(Pack)]` to a `Copy` enum of numbers and one-word pointers"
+)]
+pub trait HasVariants {
+    /// Their tree.
+    type Variants: Variants;
+}
+
+/// Proves that an enum's variants rebind to those of `New`.
+///
+/// The compiler checks the bound of `Proof` once, where the derive implements this. As a where clause of `Rebind` it
+/// would be checked at each use, and without end if a variant points to a cell or an array of the packed enum itself.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be packed into one word",
+    note = "add `#[derive(Pack)]` to a `Copy` enum of numbers and one-word pointers"
+)]
+pub trait Repack<'new>: HasVariants {
+    /// The enum under the new lifetime.
+    type New: HasVariants;
+
+    /// Always `()`.
+    type Proof: RebindsTo<'new, Self::Variants, <Self::New as HasVariants>::Variants>;
 }
 
 /// An enum of numbers and pointers in eight bytes, on every target: an interpreter's NaN-boxed value.
@@ -162,11 +185,10 @@ unsafe impl<T: Pack> Trace for Packed<T> {
     }
 }
 
-// SAFETY: the word stands for the variants, and the bound says that rebinding those gives the new ones.
+// SAFETY: the word stands for the variants, and `Repack` proves that rebinding those gives the new ones.
 unsafe impl<'new, T> Rebind<'new> for Packed<T>
 where
-    T: Pack + Rebind<'new, Output: Pack>,
-    T::Variants: Rebind<'new, Output = <T::Output as Pack>::Variants>,
+    T: Pack + Rebind<'new, Output: Pack> + Repack<'new, New = <T as Rebind<'new>>::Output>,
 {
     type Output = Packed<T::Output>;
 }

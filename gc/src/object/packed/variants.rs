@@ -3,7 +3,7 @@
 //! `#[derive(Pack)]` only converts an enum to a tree of [`Choice`]s and back, in safe code. All that soundness needs
 //! happens here, where each leaf's type is the real one. So a wrong `Pack` can mix up variants, but no types.
 
-use super::encoding::{Kind, MAX_POINTERS, MAX_SMALL, PackedWord};
+use super::encoding::{Kind, MAX_POINTERS, MAX_SMALL, MAX_UNITS, PackedWord};
 use crate::{
     object::{Gc, Object, Rebind, Trace},
     platform::{Address, WORD},
@@ -175,6 +175,8 @@ impl Counts {
             Some("a packed value can have only 64 pointer variants: let the rare ones share a `Gc` of an enum")
         } else if self.of(Kind::Small) > MAX_SMALL {
             Some("a packed value can have only 62 variants with a `bool`, a `char` or an integer: let some share one")
+        } else if self.of(Kind::Unit) > MAX_UNITS {
+            Some("a packed value has too many variants without a field: let some share an integer")
         } else {
             None
         }
@@ -263,6 +265,15 @@ unsafe impl<'new, P: Rebind<'new, Output: Sized>> Rebind<'new> for Only<P> {
 unsafe impl<'new, A: Rebind<'new, Output: Sized>, B: Rebind<'new, Output: Sized>> Rebind<'new> for Choice<A, B> {
     type Output = Choice<A::Output, B::Output>;
 }
+
+/// A fact about two trees of variants, in a form that can bound an associated type.
+///
+/// # Safety
+/// `Old` rebinds to `New`.
+pub unsafe trait RebindsTo<'new, Old, New> {}
+
+// SAFETY: this is the definition.
+unsafe impl<'new, Old: Rebind<'new, Output = New>, New> RebindsTo<'new, Old, New> for () {}
 
 /// What comes before a whole tree. Its units take the first small tag.
 const fn start<V: Variants>() -> Counts {
