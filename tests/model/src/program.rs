@@ -304,4 +304,10 @@ pub enum Shape {
     BitmapSlice,
     ThinSlice,
     Tail,
+    Packed,
+    PackedLocks,
+    PackedGcVec,
+    GcMap,
+    ThinObject,
+    BorrowingClosure,
 }

@@ -85,7 +85,7 @@ impl Driver {
 
     fn new_table<'gc>(&mut self, mc: AnyMutator<'gc>, kind: TableKind) -> Twin<'gc> {
         let value = match kind {
-            TableKind::Set => Value::Set(any_mode!(mc => WeakSet::new(mc))),
+            TableKind::Set => Value::Set(any_mode!(mc => WeakSet::with_hasher(mc, Default::default()))),
             TableKind::Map => Value::Map(any_mode!(mc => WeakMap::new(mc))),
             TableKind::Queue => Value::Queue(any_mode!(mc => FinalizationQueue::new(mc))),
         };

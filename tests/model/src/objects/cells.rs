@@ -1,13 +1,13 @@
 //! Every kind of slot, each written in all the ways that run its barrier.
 
-use super::{Atomic, Edge, Make, Seed, Slots, ThinEdge, Value, Write};
+use super::{Atomic, Edge, Make, PackedEdge, Seed, Slots, ThinEdge, Value, Word, Write};
 use crate::mode::{any_mode, unless_shared};
 use tenure::{
-    AtomicGc, GcCell, GcMutex, GcMutexGuard, GcOnceCell, GcOnceLock, GcRefCell, GcRefMut, GcRwLock,
+    AtomicGc, GcCell, GcMap, GcMutex, GcMutexGuard, GcOnceCell, GcOnceLock, GcRefCell, GcRefMut, GcRwLock,
     GcRwLockUpgradableReadGuard, GcVec, Trace,
 };
 
-/// What a slot holds: an [`Edge`] or a [`ThinEdge`].
+/// What a slot holds: an [`Edge`], a [`ThinEdge`] or a [`PackedEdge`].
 trait Content<'gc>: Copy + Default + Trace {
     const IS_THIN: bool;
 
@@ -41,6 +41,29 @@ impl<'gc> Content<'gc> for ThinEdge<'gc> {
 
     fn edge(self) -> Edge<'gc> {
         self.map(Value::Pair)
+    }
+}
+
+impl<'gc> Content<'gc> for PackedEdge<'gc> {
+    const IS_THIN: bool = true;
+
+    fn of(edge: Edge<'gc>) -> Self {
+        Self::new(match ThinEdge::of(edge) {
+            Some(pair) if pair.id % 2 == 0 => Word::Even(pair),
+            Some(pair) => Word::Odd(pair),
+            // These bits would be a pointer if they were kept.
+            None => Word::Float(f64::from_bits(u64::MAX)),
+        })
+    }
+
+    fn edge(self) -> Edge<'gc> {
+        let (pair, parity) = match self.get() {
+            Word::Even(pair) => (pair, 0),
+            Word::Odd(pair) => (pair, 1),
+            Word::Nil | Word::Float(_) => return None,
+        };
+        assert_eq!(pair.id % 2, parity, "a packed pointer has changed its variant");
+        Some(Value::Pair(pair))
     }
 }
 
@@ -302,4 +325,34 @@ macro_rules! gc_vec_slots {
     )*};
 }
 
-gc_vec_slots!(Edge, ThinEdge);
+gc_vec_slots!(Edge, ThinEdge, PackedEdge);
+
+/// An entry for each slot.
+impl<'gc> Slots<'gc> for GcMap<'gc, usize, Edge<'gc>> {
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn load(&self, slot: usize) -> Edge<'gc> {
+        self.get(&slot).expect("the slot exists")
+    }
+
+    fn store(&self, slot: usize, Write { mc, edge, method }: Write<'gc>) -> bool {
+        if method % 2 == 0 {
+            self.remove(&slot);
+        }
+        unless_shared!(mc => self.insert(mc, slot, edge));
+        if method % 3 == 0 {
+            unless_shared!(mc => self.shrink_to_fit(mc));
+        }
+        true
+    }
+}
+
+impl<'gc> Make<'gc> for GcMap<'gc, usize, Edge<'gc>> {
+    fn make(seed: &Seed<'_, 'gc>) -> Self {
+        let (map, mc) = (Self::new(), seed.mc);
+        unless_shared!(mc => map.extend(mc, (0..seed.elements.min(40)).map(|key| (key, Edge::filler(seed)))));
+        map
+    }
+}

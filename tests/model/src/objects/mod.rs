@@ -12,11 +12,11 @@ use shapes::Hidden;
 use std::{
     borrow::Borrow,
     cell::Cell,
-    hash::{Hash, Hasher},
+    hash::{BuildHasherDefault, DefaultHasher, Hash, Hasher},
 };
 use tenure::{
-    AnyGc, AtomicGc, DynTrace, FinalizationQueue, Gc, GcCell, GcFn, GcMutex, Thin, Trace, Weak, WeakMap, WeakSet,
-    WithTail, trace_dyn,
+    AnyGc, AtomicGc, Borrowing, DynTrace, FinalizationQueue, Gc, GcCell, GcFn, GcMutex, Lend, Pack, Packed, Thin,
+    Trace, Weak, WeakMap, WeakSet, WithTail, trace_dyn,
 };
 
 /// A pointer to any object.
@@ -26,6 +26,8 @@ pub enum Value<'gc> {
     Object(Gc<'gc, DynObject<'gc>>),
     Any(AnyGc<'gc>),
     Closure(GcFn<'gc, (), Edge<'gc>>),
+    ThinObject(Gc<'gc, Thin<DynObject<'gc>>>),
+    BorrowingClosure(GcFn<'gc, Borrowing<Output>, ()>),
     Text(Gc<'gc, str>),
     ThinText(Gc<'gc, Thin<str>>),
     PointerFreeSlice(Gc<'gc, [Stamp]>),
@@ -34,7 +36,7 @@ pub enum Value<'gc> {
     ThinSlice(Gc<'gc, Thin<[Atomic<'gc>]>>),
     Tail(Gc<'gc, Thin<Tailed<'gc>>>),
     Weak(Weak<'gc, DynObject<'gc>>),
-    Set(WeakSet<'gc, Pair<'gc>>),
+    Set(WeakSet<'gc, Pair<'gc>, BuildHasherDefault<DefaultHasher>>),
     Map(WeakMap<'gc, DynObject<'gc>, Held<'gc>>),
     Queue(FinalizationQueue<'gc, DynObject<'gc>, Held<'gc>>),
 }
@@ -45,6 +47,27 @@ pub type Edge<'gc> = Option<Value<'gc>>;
 
 /// An edge of one word, which a bitmap can describe. It reaches other shapes through a pair.
 pub type ThinEdge<'gc> = Option<Gc<'gc, Pair<'gc>>>;
+
+/// A thin edge that may be a number instead.
+pub type PackedEdge<'gc> = Packed<Word<'gc>>;
+
+#[derive(Clone, Copy, Default, Trace, Pack)]
+pub enum Word<'gc> {
+    #[default]
+    Nil,
+    Float(f64),
+    Even(Gc<'gc, Pair<'gc>>),
+    Odd(Gc<'gc, Pair<'gc>>),
+}
+
+/// Where a borrowing closure puts its edge.
+pub struct Output;
+
+impl<'gc, 'a> Lend<'gc, 'a> for Output {
+    type Argument = Lent<'gc, 'a>;
+}
+
+pub struct Lent<'gc, 'a>(&'a mut Edge<'gc>);
 
 pub type Atomic<'gc> = AtomicGc<'gc, Pair<'gc>>;
 
@@ -147,7 +170,8 @@ macro_rules! with_pointer {
     ($value:expr, $pointer:ident => $body:expr) => {{
         use $crate::objects::Value::*;
         with_pointer!($value, $pointer => $body;
-            Pair Object Text ThinText PointerFreeSlice CellSlice BitmapSlice ThinSlice Tail; Any Closure)
+            Pair Object Text ThinText PointerFreeSlice CellSlice BitmapSlice ThinSlice Tail ThinObject;
+            Any Closure BorrowingClosure)
     }};
     ($value:expr, $pointer:ident => $body:expr; $($plain:ident)*; $($erased:ident)*) => {
         match $value {
@@ -177,6 +201,7 @@ impl<'gc> Value<'gc> {
         match self {
             Self::ThinText(text) => text.len(),
             Self::ThinSlice(slice) => size_of_val(&*Gc::wide(slice)),
+            Self::ThinObject(object) => size_of_val(&*Gc::wide(object)),
             Self::Tail(tail) => size_of_val(&*Gc::wide(tail)),
             _ => with_pointer!(self, pointer => size_of_val(&*pointer)).unwrap_or(0),
         }
@@ -193,6 +218,12 @@ impl<'gc> Value<'gc> {
             (Self::Object(object), _) => body(&*object),
             (Self::Any(any), _) => body(&*any.downcast::<Hidden>().expect("the type is the one that was hidden")),
             (Self::Closure(closure), AnyMutator::Local(mc)) => body(&cells::Frozen(closure.call(mc, &mut ()))),
+            (Self::ThinObject(object), _) => body(&*Gc::wide(object)),
+            (Self::BorrowingClosure(closure), AnyMutator::Local(mc)) => {
+                let mut edge = None;
+                closure.call_borrowing(mc, Lent(&mut edge));
+                body(&cells::Frozen(edge))
+            }
             (Self::Text(text), _) => body(&text),
             (Self::ThinText(text), _) => body(&Gc::wide(text)),
             (Self::PointerFreeSlice(slice), _) => body(&slice),

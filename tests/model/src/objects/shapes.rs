@@ -1,7 +1,7 @@
 //! The type behind each [`Shape`].
 
 use super::{
-    Atomic, DynObject, Edge, Make, Pair, Seed, ThinEdge, Value,
+    Atomic, DynObject, Edge, Lent, Make, Object, Output, PackedEdge, Pair, Seed, ThinEdge, Value,
     cells::Frozen,
     parts::{Aligned, Row, Stamp, text},
 };
@@ -11,7 +11,10 @@ use crate::{
     program::{Recipe, Shape},
 };
 use std::collections::{BTreeMap, HashMap};
-use tenure::{AnyGc, Gc, GcCell, GcFn, GcMutex, GcOnceCell, GcOnceLock, GcRefCell, GcRwLock, GcVec, Trace, unsize};
+use tenure::{
+    AnyGc, Borrowing, Gc, GcCell, GcFn, GcMap, GcMutex, GcOnceCell, GcOnceLock, GcRefCell, GcRwLock, GcVec, Trace,
+    alloc_thin, unsize,
+};
 
 /// What an `AnyGc` hides.
 pub type Hidden<'gc> = Row<Tracker, Atomic<'gc>, GcRwLock<Edge<'gc>>>;
@@ -76,6 +79,22 @@ pub fn make<'gc>(shape: Shape, pins: bool, seed: &Seed<'_, 'gc>) -> (Value<'gc>,
         Shape::Maps => object!(any_mode, Row<Tracker, BTreeMap<usize, GcRwLock<Edge>>, HashMap<usize, Atomic>>),
         Shape::GcVec => object!(unless_shared, Row<Tracker, GcVec<Edge>>),
         Shape::ThinGcVec => object!(unless_shared, Row<Stamp, GcVec<ThinEdge>>),
+        Shape::Packed => object!(unless_shared, Row<GcCell<PackedEdge>, Atomic, [GcCell<PackedEdge>; 2]>),
+        Shape::PackedLocks => object!(any_mode, Row<Tracker, GcMutex<PackedEdge>, Vec<GcRwLock<PackedEdge>>>),
+        Shape::PackedGcVec => object!(unless_shared, Row<Stamp, GcVec<PackedEdge>>),
+        Shape::GcMap => object!(unless_shared, Row<Tracker, GcMap<usize, Edge>>),
+        Shape::ThinObject => {
+            let content = Hidden::make(seed);
+            return (Value::ThinObject(any_mode!(mc => alloc_thin!(mc, content => dyn Object))), false);
+        }
+        Shape::BorrowingClosure => {
+            let AnyMutator::Local(mc) = mc else { unreachable!("its type names the mode") };
+            let captures = (Tracker::make(seed), seed.filler);
+            let closure = GcFn::<Borrowing<Output>, ()>::new_borrowing(mc, captures, |_, (_, filler), Lent(edge)| {
+                *edge = filler.map(Value::Pair)
+            });
+            return (Value::BorrowingClosure(closure), false);
+        }
         Shape::Any => {
             let hidden = sized!(any_mode, Hidden);
             Value::Any(any_mode!(mc => AnyGc::new(mc, hidden)))
@@ -103,13 +122,15 @@ fn admitted(shape: Shape, mc: AnyMutator<'_>) -> Shape {
     match (shape, mc) {
         (_, AnyMutator::Local(_)) => shape,
         (Shape::BoxedTraitObject, _) => Shape::Boxes,
-        (Shape::Closure, _) => Shape::Frozen,
+        (Shape::Closure | Shape::BorrowingClosure, _) => Shape::Frozen,
         (_, AnyMutator::Sendable(_)) => shape,
         (Shape::Bitmap, _) => Shape::Pair,
         (Shape::Cells, _) => Shape::Locks,
         (Shape::OnceCells, _) => Shape::OnceLocks,
         (Shape::GrowingBuffer | Shape::List, _) => Shape::Buffers,
         (Shape::GcVec | Shape::CellSlice, _) => Shape::Tail,
+        (Shape::Packed | Shape::PackedGcVec, _) => Shape::PackedLocks,
+        (Shape::GcMap, _) => Shape::Maps,
         (Shape::ThinGcVec, _) => Shape::ThinSlice,
         _ => shape,
     }
