@@ -8,14 +8,19 @@ use std::{
     rc::Rc,
 };
 use tenure::{
-    AnyGc, FinalizationQueue, Gc, GcCell, GcRefCell, GcVec, Heap, Mutator, Root, Weak, WeakMap, WeakSet,
-    foreign::ToggleRoot,
+    AnyGc, FinalizationQueue, Gc, GcCell, GcRefCell, GcVec, Heap, Mutator, Pack, Packed, Root, Trace, Weak, WeakMap,
+    WeakSet, foreign::ToggleRoot,
 };
 use tenure_tests::{exact_heap, heap, in_child, panic_message};
 
 const MESSAGE: &str = "keeps a `Gc` of another heap";
 
 type Slot<'gc> = GcCell<Option<Gc<'gc, u64>>>;
+
+#[derive(Clone, Copy, Trace, Pack)]
+enum Word<'gc> {
+    Boxed(Gc<'gc, u64>),
+}
 
 /// Hides a pointer of `outer` in `inner`, and returns what keeps it there.
 type Hide = fn(outer: &Mutator, inner: &mut Mutator) -> Box<dyn Any>;
@@ -43,6 +48,7 @@ const WAYS: &[(&str, Hide)] = &[
         Box::new(inner.root(Weak::new(inner, inner.alloc(outer.alloc(7u64)))))
     }),
     ("an erased pointer", |outer, inner| Box::new(inner.root(AnyGc::new(outer, inner.alloc(7u64))))),
+    ("a packed value", |outer, inner| Box::new(inner.root(inner.alloc(Packed::new(Word::Boxed(outer.alloc(7))))))),
     ("an idle root", |outer, inner| {
         let mut root = inner.root(None::<Gc<u64>>);
         inner.collect();

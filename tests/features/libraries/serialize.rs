@@ -2,7 +2,10 @@
 
 use indexmap::IndexSet;
 use serde::Serialize;
-use tenure::{AtomicGc, ByIdentity, Gc, GcCell, GcMutex, GcOnceCell, GcOnceLock, GcRefCell, GcRwLock, GcVec, Leaf};
+use tenure::{
+    AtomicGc, ByIdentity, Gc, GcCell, GcMutex, GcOnceCell, GcOnceLock, GcRefCell, GcRwLock, GcVec, Leaf, Pack, Packed,
+    Trace,
+};
 use tenure_tests::{Node, heap};
 
 fn json(value: impl Serialize) -> String {
@@ -38,6 +41,23 @@ fn cells_are_written_as_their_content() {
         assert_eq!(json((GcOnceCell::from(one), GcOnceLock::from(one), AtomicGc::from(one))), "[1,1,1]");
         let empty = (GcOnceCell::<u8>::new(), GcOnceLock::<u8>::new(), AtomicGc::<u8>::default());
         assert_eq!(json(empty), "[null,null,null]");
+    });
+}
+
+#[test]
+fn a_packed_value_is_written_as_its_enum() {
+    #[derive(Clone, Copy, Serialize, Trace, Pack)]
+    enum Value<'gc> {
+        Nil,
+        Float(f64),
+        Cell(Gc<'gc, GcCell<Packed<Self>>>),
+    }
+
+    heap("verify").enter(|mc| {
+        let cell = mc.alloc(GcCell::new(Packed::new(Value::Float(1.5))));
+        assert_eq!(json([Value::Nil, Value::Cell(cell)].map(Packed::new)), r#"["Nil",{"Cell":{"Float":1.5}}]"#);
+        cell.set(Value::Cell(cell).into());
+        assert!(serde_json::to_string(&cell).unwrap_err().to_string().contains("cycle"));
     });
 }
 

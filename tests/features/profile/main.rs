@@ -12,6 +12,7 @@ mod holders;
 #[allow(unsafe_code)]
 mod native_module;
 mod nesting;
+mod packed;
 mod panics;
 mod pictures;
 mod rescans;
