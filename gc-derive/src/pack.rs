@@ -40,13 +40,15 @@ pub fn expand(input: &Input, variants: &[&Variant]) -> TokenStream {
     }
     let (params, _, where_clause) = generics.split_for_impl();
 
-    let (tree, repack) = (tree_type(input, variants), repack_impl(input));
+    let (fit, tree, repack) = (fit_check(input, variants), tree_type(input, variants), repack_impl(input));
     let (enums, leaves): (Vec<_>, Vec<_>) = (0..variants.len()).map(|index| patterns(input, variants, index)).unzip();
     let (limits, repetition, allowed) = (limits(input, variants), allow_repetition(), allowed_lints(input));
     quote! {
         #repetition
         #(#[allow(#allowed)])*
         const _: () = {
+            #fit
+
             #[automatically_derived]
             impl #params #tenure::macro_support::HasVariants for #name #arguments #declared {
                 type Variants = #tree;
@@ -68,6 +70,22 @@ pub fn expand(input: &Input, variants: &[&Variant]) -> TokenStream {
             #repack
             #limits
         };
+    }
+}
+
+/// Comes first, so that the first error for a payload that does not fit is at its variant.
+fn fit_check(input: &Input, variants: &[&Variant]) -> TokenStream {
+    let name = &input.syntax.ident;
+    let (params, arguments, declared) = input.syntax.generics.split_for_impl();
+    let mut name_owner = Erase { lifetimes: Vec::new(), owner: parse_quote!(#name #arguments) };
+    let checks = variants.iter().filter_map(|variant| payload(variant)).map(|ty| {
+        let ((span, tenure), mut ty) = (locate(input, ty), ty.clone());
+        name_owner.visit_type_mut(&mut ty);
+        quote_spanned!(span=> _: #tenure::macro_support::Fits<#ty>)
+    });
+    quote! {
+        #[allow(dead_code, clippy::too_many_arguments)]
+        fn __fit #params (_: &#name #arguments, #(#checks),*) #declared {}
     }
 }
 

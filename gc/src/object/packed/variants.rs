@@ -183,6 +183,10 @@ impl Counts {
     }
 }
 
+/// Naming it checks a payload.
+#[derive(Debug)]
+pub struct Fits<P: Payload>(P);
+
 /// One variant.
 #[derive(Clone, Copy, Debug)]
 pub struct Only<P>(pub P);
