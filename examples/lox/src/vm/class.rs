@@ -10,6 +10,7 @@ use crate::object::{BoundMethod, Class, Closure, Instance, Value, Word, is_prese
 impl<'gc> Interpreter<'_, 'gc> {
     #[inline(always)]
     pub(super) fn make_class(&mut self) -> Step {
+        std::hint::cold_path();
         let Value::String(name) = self.stack.pop().get() else {
             unreachable!("the compiler pushes the class's name");
         };
@@ -20,6 +21,7 @@ impl<'gc> Interpreter<'_, 'gc> {
 
     #[inline(always)]
     pub(super) fn inherit(&mut self) -> Step {
+        std::hint::cold_path();
         let (Value::Class(class), Value::Class(superclass)) = (self.stack.pop().get(), self.stack.peek().get()) else {
             return Err(Fault::SuperclassNotClass.into());
         };
@@ -30,6 +32,7 @@ impl<'gc> Interpreter<'_, 'gc> {
 
     #[inline(always)]
     pub(super) fn define_method(&mut self, name: Symbol) -> Step {
+        std::hint::cold_path();
         let (Value::Closure(method), Value::Class(class)) = (self.stack.pop().get(), self.stack.peek().get()) else {
             unreachable!("the compiler pushes a class and a closure");
         };

@@ -74,6 +74,7 @@ impl<'gc> Interpreter<'_, 'gc> {
                 Op::Negate => self.negate()?,
                 Op::Not => self.not(),
                 Op::Print => {
+                    std::hint::cold_path();
                     let value = self.stack.pop();
                     writeln!(self.output, "{value}").map_err(Stop::Output)?;
                 }

@@ -47,10 +47,10 @@ impl<'gc, K: Trace, V: Trace> Entries<'gc, K, V> {
     /// Calls `read` on the entry at `position`, if there is one.
     #[inline(always)]
     pub(super) fn lend<R>(&self, position: usize, read: impl FnOnce(&K, &V) -> R) -> Option<R> {
-        let buffer = self.buffer.get().filter(|buffer| position < buffer.len())?;
+        let filled = self.buffer.get()?.filled();
         let _lock = self.lock.borrow();
         // SAFETY: the buffer is written only through a `Writer`, and the lock rules one out until `read` is done.
-        let (key, value) = unsafe { &*buffer.filled() }[position].as_ref()?;
+        let (key, value) = unsafe { &*filled }.get(position)?.as_ref()?;
         Some(read(key, value))
     }
 

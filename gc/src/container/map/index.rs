@@ -50,7 +50,8 @@ impl ShortHash {
     /// Every bit of `hash` counts towards both. A fold alone would make zero of any hash whose halves are the same.
     #[inline(always)]
     pub(super) fn new(hash: u64) -> Self {
-        Self(((hash ^ (hash >> 32)).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32)
+        let product = u128::from(hash) * 0x9e37_79b9_7f4a_7c15;
+        Self(product as u32 ^ (product >> 64) as u32)
     }
 
     #[inline(always)]
