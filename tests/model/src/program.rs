@@ -48,6 +48,8 @@ pub enum Rare {
     Compact,
     /// Takes slices until whole cycles have run, if every safepoint is one.
     FinishCycles,
+    /// Lets an old key of a weak map die, takes slices until a finalizer revives something, and compares all then.
+    Revive(Path),
     /// Offers idle time, after reporting enough growth to make it worth using.
     Idle {
         microseconds: u8,

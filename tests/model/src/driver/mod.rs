@@ -109,6 +109,7 @@ struct Driver {
     /// Each of these steps takes as long as hundreds of others, so a program gets one.
     has_flooded: bool,
     has_finished_cycles: bool,
+    has_stopped_at_revival: bool,
     /// Chooses which requests for memory fail, if any do.
     refusals: Option<fastrand::Rng>,
 }
@@ -127,6 +128,7 @@ impl Driver {
             registrations: Vec::new(),
             has_flooded: false,
             has_finished_cycles: false,
+            has_stopped_at_revival: false,
         }
     }
 
@@ -154,6 +156,7 @@ impl Driver {
             Step::Rare(Rare::Collect) => self.collect_fully(mc, Mutator::collect),
             Step::Rare(Rare::Compact) => self.collect_fully(mc, Mutator::compact),
             Step::Rare(Rare::FinishCycles) => self.finish_cycles(mc),
+            Step::Rare(Rare::Revive(tables)) => self.stop_at_revival(mc, tables),
             Step::Rare(Rare::Idle { microseconds, rounds }) => self.idle(mc, microseconds, rounds),
             Step::Rare(Rare::Grow(mebibytes)) => self.report_growth(mc, mebibytes % 8),
             Step::Rare(Rare::Flood { then_collects_minor }) => self.flood(mc, then_collects_minor),

@@ -3,12 +3,13 @@
 use super::{Driver, Twin};
 use crate::{
     Event,
-    graph::{Id, Link, Node, Role},
-    mode::{AnyMutator, any_mode},
+    graph::{Id, Link, Node, Role, Thoroughness},
+    mode::{AnyMutator, HeapMode, any_mode},
     objects::{DynObject, Held, Value},
     program::{Path, Place, RareWeakEdit, Recipe, RootKind, Shape, TableKind, WeakEdit},
 };
-use tenure::{FinalizationQueue, Gc, Weak, WeakMap, WeakSet};
+use std::mem;
+use tenure::{FinalizationQueue, Gc, Mutator, Weak, WeakMap, WeakSet};
 
 const MAX_WEAK_HANDLES: usize = 8;
 
@@ -77,6 +78,40 @@ impl Driver {
                 self.graph.queue_all(id);
             }
         }
+    }
+
+    /// Random steps seldom read a map in the few slices between a key's revival and the end of marking.
+    pub(super) fn stop_at_revival<M: HeapMode>(&mut self, mc: &mut Mutator<M>, tables: Path) {
+        if !self.settings.slices_at_every_safepoint() || mem::replace(&mut self.has_stopped_at_revival, true) {
+            return;
+        }
+        self.make_room(mc);
+        let any = M::any(mc);
+        let (map, queue) = (self.table(any, TableKind::Map, tables), self.table(any, TableKind::Queue, tables));
+        let [key, value] = [(); 2].map(|()| self.allocate(any, Recipe::of(Shape::Resource, 0), None));
+        self.associate(any, map, key, value);
+        self.register(any, queue, key, None);
+        self.add_root(any, RootKind::Plain, key);
+        for _ in 0..2 {
+            self.pause(mc, Mutator::collect_minor);
+        }
+        self.note_pauses(Thoroughness::Partial);
+        self.roots.pop();
+
+        self.make_room(mc);
+        let (registered, goal) = (self.registered(M::any(mc), tables), mc.stats().major_collections + 2);
+        while self.registered(M::any(mc), tables) == registered && mc.stats().major_collections < goal {
+            mc.safepoint();
+            self.note_pauses(Thoroughness::Partial);
+        }
+        self.compare_all(M::any(mc));
+    }
+
+    fn registered(&mut self, mc: AnyMutator<'_>, table: Path) -> usize {
+        let Value::Queue(queue) = self.table(mc, TableKind::Queue, table).value else {
+            unreachable!("the table is a queue")
+        };
+        any_mode!(mc => queue.registered(mc))
     }
 
     fn add_weak_node(&mut self, key: Id) -> Id {
