@@ -81,7 +81,7 @@ fn fit_check(input: &Input, variants: &[&Variant]) -> TokenStream {
     let checks = variants.iter().filter_map(|variant| payload(variant)).map(|ty| {
         let ((span, tenure), mut ty) = (locate(input, ty), ty.clone());
         name_owner.visit_type_mut(&mut ty);
-        quote_spanned!(span=> _: #tenure::macro_support::Fits<#ty>)
+        quote_spanned!(span=> _: #tenure::macro_support::CheckedPayload<#ty>)
     });
     quote! {
         #[allow(dead_code, clippy::too_many_arguments)]

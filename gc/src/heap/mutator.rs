@@ -251,7 +251,8 @@ impl<M: Mode> Mutator<M> {
 
     /// Collects the whole heap, packs the objects together and gives all free memory back to the system.
     ///
-    /// With glibc, that includes what destructors have freed. It compacts even with [`Compaction::Never`](crate::Compaction::Never).
+    /// With glibc, that includes what destructors have freed. It compacts even with
+    /// [`Compaction::Never`](crate::Compaction::Never).
     ///
     /// # Panics
     /// As [`safepoint`](Self::safepoint) does.

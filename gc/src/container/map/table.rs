@@ -1,4 +1,4 @@
-//! Keeping a map's [entries](super::entries) and [index](super::index) in step, and choosing their size.
+//! Keeping a map's [entries](super::entries) and [index] in step, and choosing their size.
 //!
 //! An entry is always added at the end. When the end is reached, the gaps are closed in place if they are a quarter of
 //! the storage, which pays for the work. Otherwise the storage grows. Neither runs any of the program's code.

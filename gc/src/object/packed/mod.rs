@@ -4,7 +4,7 @@ mod encoding;
 mod variants;
 
 pub use encoding::{Kind, PackedWord};
-pub use variants::{Choice, Counts, Fits, Only, Payload, RebindsTo, Variants};
+pub use variants::{CheckedPayload, Choice, Counts, Only, Payload, RebindsTo, Variants};
 pub(crate) use variants::{decode_pointer, encode_pointer, pointer_payloads};
 
 use super::{PointerMap, Rebind, Slot, Trace, Tracer};

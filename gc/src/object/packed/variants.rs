@@ -185,7 +185,7 @@ impl Counts {
 
 /// Naming it checks a payload.
 #[derive(Debug)]
-pub struct Fits<P: Payload>(P);
+pub struct CheckedPayload<P: Payload>(P);
 
 /// One variant.
 #[derive(Clone, Copy, Debug)]

@@ -31,6 +31,6 @@ pub mod macro_support {
     pub use super::marker_advice::{Kind, Marked, OtherKind, TraceInMarker};
     pub use super::plan::*;
     pub use crate::object::Meter;
-    pub use crate::object::packed::{Choice, Counts, Fits, HasVariants, Only, Payload, Repack};
+    pub use crate::object::packed::{CheckedPayload, Choice, Counts, HasVariants, Only, Payload, Repack};
     pub use tenure_derive::trace_dyn;
 }
