@@ -6,6 +6,7 @@ pub(crate) mod clock;
 pub(crate) mod copies;
 pub(crate) mod fallible;
 pub(crate) mod first_panic;
+pub(crate) mod hash;
 pub(crate) mod malloc;
 pub(crate) mod pages;
 pub(crate) mod per_process;

@@ -13,7 +13,7 @@
 use crate::{
     memory::{BLOCK_BYTES, Block},
     object::{Flags, Header, Object, SEED_BYTES, Shape},
-    platform::{Address, WORD, copies::registry},
+    platform::{Address, WORD, copies::registry, hash::folded_multiply},
 };
 use std::{
     hash::{Hash, Hasher},
@@ -86,12 +86,7 @@ fn seed_in_place(object: Object) -> u64 {
 /// Makes every bit of the result depend on every bit of `value`, as hash tables use both ends.
 #[inline]
 fn scramble(value: u64) -> u64 {
-    const GOLDEN_RATIO: u128 = 0x9e37_79b9_7f4a_7c15;
-    let fold = |value: u64| {
-        let product = u128::from(value) * GOLDEN_RATIO;
-        product as u64 ^ (product >> 64) as u64
-    };
-    fold(fold(value))
+    folded_multiply(folded_multiply(value))
 }
 
 /// The room that a copy of the object needs.

@@ -18,6 +18,7 @@ use crate::{
     container::buffer::Buffer,
     heap::{Mode, Mutator},
     object::{Gc, PointerMap, Trace, Tracer},
+    platform::hash::folded_multiply,
     sizing::OutOfMemory,
 };
 use std::cell::Cell;
@@ -47,11 +48,11 @@ pub(super) fn round_up(count: usize) -> usize {
 pub(super) struct ShortHash(u32);
 
 impl ShortHash {
-    /// Every bit of `hash` counts towards both. A fold alone would make zero of any hash whose halves are the same.
+    /// Every bit of `hash` counts towards both. Folding it without a product would make zero of any hash whose
+    /// halves are the same.
     #[inline(always)]
     pub(super) fn new(hash: u64) -> Self {
-        let product = u128::from(hash) * 0x9e37_79b9_7f4a_7c15;
-        Self(product as u32 ^ (product >> 64) as u32)
+        Self(folded_multiply(hash) as u32)
     }
 
     #[inline(always)]

@@ -18,7 +18,7 @@
 mod shards;
 
 use super::{Object, PointerMap, ReferenceQueue, Trace, Tracer, WeakCell};
-use crate::platform::{Address, fallible::try_collect};
+use crate::platform::{Address, fallible::try_collect, hash::folded_multiply};
 use std::{cell::Cell, iter, mem, slice};
 
 const MIN_SLOTS: usize = 8;
@@ -289,14 +289,11 @@ fn slots_for(len: usize) -> usize {
     (len * 2).next_power_of_two().max(MIN_SLOTS)
 }
 
-const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
-
 /// A queue's hashes are consecutive numbers, and a program's may differ only in their top bits. Either would form one
 /// long run.
 #[inline]
 fn home(hash: u64) -> usize {
-    let product = u128::from(hash) * u128::from(GOLDEN_RATIO);
-    (product as u64 ^ (product >> 64) as u64).rotate_left(32) as usize
+    folded_multiply(hash).rotate_left(32) as usize
 }
 
 /// Every slot once, starting from where `hash` belongs.

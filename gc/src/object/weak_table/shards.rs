@@ -7,10 +7,13 @@
 //!
 //! Entries still point to the whole table, and their hashes lead down from there.
 
-use super::{GOLDEN_RATIO, MIN_SLOTS, SPARSE_MULTIPLE, WeakSlot, WeakTable, slots_for};
+use super::{MIN_SLOTS, SPARSE_MULTIPLE, WeakSlot, WeakTable, slots_for};
 use crate::{
     object::Object,
-    platform::fallible::{Refused, try_collect},
+    platform::{
+        fallible::{Refused, try_collect},
+        hash::GOLDEN_RATIO,
+    },
 };
 use std::{iter, mem};
 
