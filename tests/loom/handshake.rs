@@ -3,7 +3,7 @@
 
 use crate::{
     check,
-    safepoint::{Handshake, Refusal, Stop, StopRequest, Task, Ticket},
+    safepoint::{Handshake, Refusal, Site, Stop, StopRequest, Task, Ticket},
 };
 use loom::{cell::UnsafeCell, thread};
 use std::{
@@ -23,7 +23,7 @@ fn touch(context: &Context) {
 
 #[allow(clippy::arc_with_non_send_sync, reason = "loom runs all its threads on one")]
 fn visit(heap: &Heap, body: impl FnOnce(Ticket, &Context)) {
-    let (ticket, context) = heap.arrive(|| Arc::new(UnsafeCell::new(())));
+    let (ticket, context) = heap.arrive(Site::of::<()>(), || Arc::new(UnsafeCell::new(())));
     touch(&context);
     body(ticket, &context);
     touch(&context);
@@ -106,6 +106,19 @@ fn a_worker_enters_while_its_parent_waits_inside_whoever_leads() {
     run(5, &[|heap| waits_inside_for(heap, collects_on_entry)]);
     run(2, &[|heap| waits_inside_for(heap, collects_on_entry), collects]);
     run(2, &[|heap| waits_inside_for(heap, goes_outside), collects]);
+}
+
+/// Every visit has the same site, so the parent that leaves late puts the next one's worker in debt.
+#[test]
+fn a_worker_enters_at_a_site_that_owes_a_wait() {
+    fn waits_twice(heap: &Heap) {
+        waits_inside_for(heap, collects_on_entry);
+        waits_inside_for(heap, collects_on_entry);
+    }
+
+    run(5, &[waits_twice]);
+    run(2, &[waits_twice, collects]);
+    run(2, &[waits_twice, collects_on_entry]);
 }
 
 #[test]

@@ -6,6 +6,7 @@
 mod coroutines;
 mod destructors;
 mod other_heap;
+mod overlapping;
 mod same_heap;
 #[cfg(not(target_family = "wasm"))]
 mod shared;

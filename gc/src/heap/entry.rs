@@ -10,7 +10,7 @@ use crate::{
     mutator::{
         Attachment, Context, World,
         nesting::{Obstacle, Stamp, Way},
-        safepoint::Ticket,
+        safepoint::{Site, Ticket},
     },
     sizing::{CollectionCause, PauseKind},
 };
@@ -22,14 +22,14 @@ impl Stay {
     /// # Safety
     /// `is_shared` is what the heap was made with, and the heap is borrowed until the stay [ends](Self::end).
     #[inline(always)]
-    pub(super) unsafe fn begin_plain(core: &Core, is_shared: bool) -> Option<Self> {
+    pub(super) unsafe fn begin_plain(core: &Core, is_shared: bool, site: Site) -> Option<Self> {
         core.home.require("enter a heap");
         let is_ready = |context: &Arc<Context>| context.nesting.is_vacant() && context.nesting.taint().is_none();
         // SAFETY: a heap that is not shared has its one context. A thread in no heap needs no taint.
         unsafe {
             let is_plain =
                 !Context::is_any_attached() && (is_shared || is_ready(core.only_context.as_ref().unwrap_unchecked()));
-            if is_plain { Some(Self::begin_first(core, is_shared)) } else { None }
+            if is_plain { Some(Self::begin_first(core, is_shared, site)) } else { None }
         }
     }
 
@@ -37,12 +37,12 @@ impl Stay {
     ///
     /// # Safety
     /// As for [`Stay::begin_plain`].
-    pub(super) unsafe fn begin_nested(core: &Core, is_shared: bool) -> Result<Self, EnterError> {
+    pub(super) unsafe fn begin_nested(core: &Core, is_shared: bool, site: Site) -> Result<Self, EnterError> {
         // SAFETY: `prepare` sees to the taint, and the heap is borrowed. The context of a second stay is the current one,
         // and such a stay never uses its ticket for the handshake.
         Ok(unsafe {
             match Self::prepare(core)? {
-                Way::First => Self::begin_first(core, is_shared),
+                Way::First => Self::begin_first(core, is_shared, site),
                 Way::Second => Self::new(core, Attachment::second(), Ticket::default()),
             }
         })
@@ -52,12 +52,12 @@ impl Stay {
     /// As for [`Stay::begin_plain`]. The thread's [`Way`] in is a first stay. If the heap has only one context, that is vacant,
     /// and has the right taint before the program can store a pointer.
     #[inline(always)]
-    unsafe fn begin_first(core: &Core, is_shared: bool) -> Self {
+    unsafe fn begin_first(core: &Core, is_shared: bool, site: Site) -> Self {
         // SAFETY: the handshake or the heap's mode gives this thread the context, which the heap keeps alive, and lets
         // no collection start before the thread's next safepoint.
         unsafe {
             if is_shared {
-                let (ticket, context) = core.handshake.arrive(&core.new_context);
+                let (ticket, context) = core.handshake.arrive(site, &core.new_context);
                 return Self::new(core, Attachment::first(&context), ticket);
             }
             Self::new(core, Attachment::first(core.only_context.as_ref().unwrap_unchecked()), Ticket::default())
@@ -78,7 +78,7 @@ impl Stay {
             unsafe { clear_taint(core, context) }.map_err(|Stray| EnterError(Reason::Stray))?;
             if taint.is_some() && core.collector.lock().sizer().is_pretenuring() {
                 // SAFETY: the program stores nothing in this stay but through a second one, which sets the taint.
-                let mut stay = Leave::<Local>(unsafe { Self::begin_first(core, false) }, PhantomData);
+                let mut stay = Leave::<Local>(unsafe { Self::begin_first(core, false, Site::default()) }, PhantomData);
                 stay.0.collect(Some(PauseKind::Minor.because(CollectionCause::Nesting)));
             }
         }

@@ -204,6 +204,7 @@ impl<M: Mode> Heap<M> {
     ///     assert!(mc.outside(|| shared.try_enter(|_| ())).is_ok());
     /// });
     /// ```
+    #[track_caller]
     #[inline]
     pub fn try_enter<R>(&self, body: impl FnOnce(&mut Mutator<M>) -> R) -> Result<R, EnterError> {
         Mutator::lend(self, body)

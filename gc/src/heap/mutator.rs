@@ -7,7 +7,7 @@ use super::{
 use crate::{
     collect::Collector,
     memory::{Block, HeapId},
-    mutator::RootTable,
+    mutator::{RootTable, safepoint::Site},
     object::Object,
     platform::copies::Home,
     sizing::{CollectionCause, Goal, PauseKind},
@@ -55,19 +55,22 @@ pub struct Mutator<M: Mode = Local> {
 
 impl<M: Mode> Mutator<M> {
     #[inline(always)]
-    pub(super) fn lend<R>(heap: &Heap<M>, body: impl FnOnce(&mut Self) -> R) -> Result<R, EnterError> {
+    #[track_caller]
+    pub(super) fn lend<R, F: FnOnce(&mut Self) -> R>(heap: &Heap<M>, body: F) -> Result<R, EnterError> {
+        // Other modes keep the closure's name out of the binary.
+        let site = if M::IS_SHARED { Site::of::<F>() } else { Site::default() };
         // SAFETY: the heap was made with this mode, and is borrowed until the stay has ended.
-        match unsafe { Stay::begin_plain(&heap.core, M::IS_SHARED) } {
+        match unsafe { Stay::begin_plain(&heap.core, M::IS_SHARED, site) } {
             Some(stay) => Ok(Self::run(Leave(stay, PhantomData), body)),
-            None => Self::lend_nested(heap, body),
+            None => Self::lend_nested(heap, site, body),
         }
     }
 
     /// It is apart so that the plain entry stays short.
     #[inline(never)]
-    fn lend_nested<R>(heap: &Heap<M>, body: impl FnOnce(&mut Self) -> R) -> Result<R, EnterError> {
+    fn lend_nested<R>(heap: &Heap<M>, site: Site, body: impl FnOnce(&mut Self) -> R) -> Result<R, EnterError> {
         // SAFETY: as in `lend`.
-        Ok(Self::run(Leave(unsafe { Stay::begin_nested(&heap.core, M::IS_SHARED) }?, PhantomData), body))
+        Ok(Self::run(Leave(unsafe { Stay::begin_nested(&heap.core, M::IS_SHARED, site) }?, PhantomData), body))
     }
 
     #[inline(always)]

@@ -31,6 +31,7 @@ use crate::platform::{
     sync::{AtomicBool, Condvar, Mutex, MutexGuard, spin_briefly},
 };
 use patience::Patience;
+pub(crate) use patience::Site;
 use std::{
     sync::{Arc, atomic::Ordering::Relaxed},
     thread::{self, Thread},
@@ -142,7 +143,7 @@ impl<C: Clone> Handshake<C> {
     }
 
     /// Gives this thread a place, and returns once it may run.
-    pub(crate) fn arrive(&self, new_context: impl FnOnce() -> C) -> (Ticket, C) {
+    pub(crate) fn arrive(&self, site: Site, new_context: impl FnOnce() -> C) -> (Ticket, C) {
         let mut state = self.state.lock();
         let index = state.places.iter().position(|place| place.status == Status::Vacant).unwrap_or_else(|| {
             state.contexts = state.contexts.iter().cloned().chain([new_context()]).collect();
@@ -150,7 +151,7 @@ impl<C: Clone> Handshake<C> {
             state.places.len() - 1
         });
         let thread = thread::current();
-        state.patience.note_arrival(Ticket(index), thread.id());
+        state.patience.note_arrival(Ticket(index), thread.id(), site);
         state.places[index].thread = thread;
         let context = state.contexts[index].clone();
         self.wait_out_stop(state, Ticket(index), true);
@@ -176,7 +177,7 @@ impl<C: Clone> Handshake<C> {
     pub(crate) fn step_in(&self, ticket: Ticket) {
         let mut state = self.state.lock();
         let thread = state.places[ticket.0].thread.id();
-        state.patience.note_arrival(ticket, thread);
+        state.patience.note_return(ticket, thread);
         self.wait_out_stop(state, ticket, true);
     }
 
@@ -199,7 +200,7 @@ impl<C: Clone> Handshake<C> {
         if state.leader.is_some_and(|leader| leader.refusals >= request.refusals) {
             return Err(give_way(state));
         }
-        state.patience.note_safepoint(ticket);
+        state.patience.note_safepoint(ticket, request.is_entering);
         // A leader that is replaced has not begun its pause, since this thread is running.
         match state.leader.replace(request) {
             Some(_) => self.thread_stopped.notify_all(),
@@ -214,7 +215,7 @@ impl<C: Clone> Handshake<C> {
         let must_wait = |state: &mut State<C>| state.leader == Some(request) && state.count(Status::Running) > 1;
         if request.is_entering {
             let wait = state.patience.wait(ticket, ticket);
-            let goes_on = |state: &mut State<C>| must_wait(state) && !state.patience.excuses(ticket);
+            let goes_on = |state: &mut State<C>| must_wait(state) && !state.patience.excuses(ticket, ticket);
             state = self.thread_stopped.wait_while_for(state, wait, goes_on);
             if must_wait(&mut state) {
                 self.give_up(&mut state, (ticket, ticket), wait);
@@ -289,7 +290,7 @@ impl<C: Clone> Handshake<C> {
             self.set_status(&mut state, ticket, Status::Running);
             return None;
         };
-        state.patience.note_safepoint(ticket);
+        state.patience.note_safepoint(ticket, is_entering);
         self.set_status(&mut state, ticket, Status::Waiting);
         let is_waiting = |state: &State<C>| state.places[ticket.0].status == Status::Waiting;
         let is_held_up = |state: &State<C>| is_waiting(state) && state.count(Status::Running) > 1;
@@ -301,7 +302,7 @@ impl<C: Clone> Handshake<C> {
             state = self.state.lock();
         }
         if is_entering {
-            let goes_on = |state: &mut State<C>| is_held_up(state) && !state.patience.excuses(ticket);
+            let goes_on = |state: &mut State<C>| is_held_up(state) && !state.patience.excuses(ticket, leader.ticket);
             state = self.resumed_or_task.wait_while_for(state, wait, goes_on);
             if let Some(leader) = state.leader.filter(|_| is_held_up(&state)) {
                 self.give_up(&mut state, (ticket, leader.ticket), wait);

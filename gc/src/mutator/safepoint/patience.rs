@@ -6,26 +6,65 @@
 //! A thread that gives up marks the ones that are still running as *late*. While a thread is late, others enter at once,
 //! as it may be waiting for them. That would starve a heap whose parents overlap. So a thread that leaves late *owes* a
 //! wait: its next entry waits in spite of the late ones, and the parents gather there one by one.
+//!
+//! A parent's thread may never come back, so its [`Site`] owes a wait too, which every thread that enters there pays.
+//! Workers can be late as well, and their site must stay open. A worker's stay lies within its parent's, so a site owes
+//! only if its thread leaves with no older late one inside. A site may still serve both, so the sites' debts are
+//! forgotten when paying them was in vain, and do not count while a thread that pays its own leads.
+//!
+//! These rules only choose how long a wait is. Each one ends, so a wrong guess costs time and cannot deadlock.
 
 use super::Ticket;
 use crate::platform::clock::Stopwatch;
-use std::{mem, thread::ThreadId, time::Duration};
+use std::{any::type_name, mem, panic::Location, ptr, thread::ThreadId, time::Duration};
 
 /// More delays the workers of a thread that waits inside. Less gives up on more stops that were about to succeed.
 const FIRST_WAIT: Duration = Duration::from_millis(2);
 
-/// The longest wait of a thread that owes none, and may well be a worker.
+/// The longest wait of a thread that may well be a worker, unless the stays themselves are longer.
 const LONGEST_WAIT: Duration = Duration::from_secs(1);
+
+/// The code that enters a heap. Nothing else tells a new parent from a new worker.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Site {
+    call: usize,
+    /// Tells apart the callers of a generic function that enters for them.
+    closure: usize,
+}
+
+impl Site {
+    /// The caller, which enters with a closure of type `F`. One site may have a few values, which then owe separately.
+    #[inline(always)]
+    #[track_caller]
+    pub(crate) fn of<F>() -> Self {
+        Self { call: ptr::from_ref(Location::caller()).addr(), closure: type_name::<F>().as_ptr().addr() }
+    }
+}
 
 #[derive(Default)]
 pub(super) struct Patience {
     /// Each sort has its own, or the workers' waits would use up all the turns.
-    of_owing: Backoff,
+    of_threads: Backoff,
+    of_sites: Backoff,
     of_others: Backoff,
     /// One for each place.
-    standings: Vec<Standing>,
+    stays: Vec<Stay>,
+    arrivals: u64,
     /// The threads outside that owe a wait. It has room for as many as there are places.
-    owing: Vec<ThreadId>,
+    owing_threads: Vec<ThreadId>,
+    owing_sites: Vec<Site>,
+    /// Runs from the last wait in vain, so that it leaves out the time for which a parent's workers were kept waiting.
+    since_failure: Option<Stopwatch>,
+    /// The longest that a late parent has taken to leave, on that clock.
+    longest_overstay: Duration,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Stay {
+    standing: Standing,
+    site: Site,
+    /// Lower for a stay that began earlier.
+    number: u64,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -34,7 +73,13 @@ enum Standing {
     OnTime,
     /// It has been running ever since an entering thread gave up on it.
     Late,
-    Owing,
+    Owing(Debtor),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Debtor {
+    Thread,
+    Site,
 }
 
 /// The last wait that was in vain, and the time since it ended.
@@ -57,58 +102,95 @@ impl Backoff {
 }
 
 impl Patience {
-    pub(super) fn note_arrival(&mut self, Ticket(index): Ticket, thread: ThreadId) {
-        if index == self.standings.len() {
-            self.standings.push(Standing::OnTime);
-            self.owing.reserve(self.standings.len());
+    pub(super) fn note_arrival(&mut self, ticket: Ticket, thread: ThreadId, site: Site) {
+        if ticket.0 == self.stays.len() {
+            self.stays.push(Stay::default());
+            self.owing_threads.reserve(self.stays.len());
         }
-        if self.owing.extract_if(.., |&mut owing| owing == thread).count() > 0 {
-            self.standings[index] = Standing::Owing;
+        // Leaving must not allocate. Without the room, a debt is dropped.
+        _ = self.owing_sites.try_reserve(self.stays.len());
+        self.arrivals += 1;
+        self.stays[ticket.0] = Stay { standing: Standing::OnTime, site, number: self.arrivals };
+        self.note_return(ticket, thread);
+    }
+
+    /// The thread goes on with a stay that it had stepped out of.
+    pub(super) fn note_return(&mut self, Ticket(index): Ticket, thread: ThreadId) {
+        let stay = &mut self.stays[index];
+        if self.owing_threads.extract_if(.., |&mut owing| owing == thread).count() > 0 {
+            stay.standing = Standing::Owing(Debtor::Thread);
+        } else if self.owing_sites.contains(&stay.site) {
+            stay.standing = Standing::Owing(Debtor::Site);
         }
     }
 
     /// The thread waits for a stop, or leads one.
-    pub(super) fn note_safepoint(&mut self, Ticket(index): Ticket) {
-        if self.standings[index] == Standing::Late {
-            self.standings[index] = Standing::OnTime;
+    pub(super) fn note_safepoint(&mut self, Ticket(index): Ticket, is_entering: bool) {
+        if !is_entering || self.stays[index].standing == Standing::Late {
+            self.stays[index].standing = Standing::OnTime;
         }
     }
 
     pub(super) fn note_leaving(&mut self, Ticket(index): Ticket, thread: ThreadId) {
-        if mem::take(&mut self.standings[index]) == Standing::Late {
-            // The oldest may have ended.
-            self.owing.drain(..usize::from(self.owing.len() == self.standings.len()));
-            self.owing.push(thread);
+        if mem::take(&mut self.stays[index].standing) != Standing::Late {
+            return;
+        }
+        // The oldest may have ended.
+        self.owing_threads.drain(..usize::from(self.owing_threads.len() == self.stays.len()));
+        self.owing_threads.push(thread);
+
+        let Stay { site, number, .. } = self.stays[index];
+        if self.late().all(|other| other.number > number) {
+            let overstay = self.since_failure.as_ref().map_or(Duration::ZERO, Stopwatch::elapsed);
+            self.longest_overstay = self.longest_overstay.max(overstay);
+            if !self.owing_sites.contains(&site) && self.owing_sites.len() < self.owing_sites.capacity() {
+                self.owing_sites.push(site);
+            }
         }
     }
 
     pub(super) fn note_success(&mut self) {
-        (self.of_owing, self.of_others) = Default::default();
-        self.standings.fill(Standing::OnTime);
-        self.owing.clear();
+        (self.of_threads, self.of_sites, self.of_others, self.longest_overstay) = Default::default();
+        self.stays.iter_mut().for_each(|stay| stay.standing = Standing::OnTime);
+        self.owing_threads.clear();
+        self.owing_sites.clear();
     }
 
-    fn owes(&self, Ticket(index): Ticket) -> bool {
-        self.standings[index] == Standing::Owing
+    fn late(&self) -> impl Iterator<Item = &Stay> {
+        self.stays.iter().filter(|stay| stay.standing == Standing::Late)
+    }
+
+    fn is_any_late(&self) -> bool {
+        self.late().next().is_some()
+    }
+
+    /// Whose debt the thread pays, in a stop that `leader` leads.
+    fn debtor(&self, ticket: Ticket, leader: Ticket) -> Option<Debtor> {
+        match (self.stays[ticket.0].standing, self.stays[leader.0].standing) {
+            (Standing::Owing(Debtor::Site), Standing::Owing(Debtor::Thread)) => None,
+            (Standing::Owing(debtor), _) => Some(debtor),
+            _ => None,
+        }
     }
 
     /// Whether an entering thread is to go in at once.
-    pub(super) fn excuses(&self, ticket: Ticket) -> bool {
-        !self.owes(ticket) && self.standings.contains(&Standing::Late)
+    pub(super) fn excuses(&self, ticket: Ticket, leader: Ticket) -> bool {
+        self.debtor(ticket, leader).is_none() && self.is_any_late()
     }
 
     /// Whether the thread waits only to see who is late, while a `leader` that owes a wait takes the long one.
     fn defers(&self, ticket: Ticket, leader: Ticket) -> bool {
-        self.owes(leader) && !self.owes(ticket)
+        self.debtor(leader, leader).is_some() && self.debtor(ticket, leader).is_none()
     }
 
     /// How long an entering thread waits for the stop that `leader`, which may be itself, leads.
     pub(super) fn wait(&self, ticket: Ticket, leader: Ticket) -> Duration {
-        match () {
-            () if self.excuses(ticket) => Duration::ZERO,
-            () if self.owes(ticket) => self.of_owing.wait(),
-            () if self.defers(ticket, leader) => FIRST_WAIT,
-            () => self.of_others.wait().min(LONGEST_WAIT),
+        match self.debtor(ticket, leader) {
+            Some(Debtor::Thread) => self.of_threads.wait(),
+            Some(Debtor::Site) => self.of_sites.wait().min(LONGEST_WAIT.max(self.longest_overstay.saturating_mul(2))),
+            None if self.excuses(ticket, leader) => Duration::ZERO,
+            None if self.defers(ticket, leader) => FIRST_WAIT,
+            None => self.of_others.wait().min(LONGEST_WAIT),
         }
     }
 
@@ -120,14 +202,23 @@ impl Patience {
         wait: Duration,
         running: impl Iterator<Item = Ticket>,
     ) -> bool {
-        let has_waited = !wait.is_zero() && !self.excuses(ticket);
-        if has_waited && !self.defers(ticket, leader) {
-            if self.owes(ticket) { &mut self.of_owing } else { &mut self.of_others }.note_failure(wait);
+        let has_waited = !wait.is_zero() && !self.excuses(ticket, leader);
+        if has_waited {
+            self.since_failure = Some(Stopwatch::start());
+            match self.debtor(ticket, leader) {
+                Some(Debtor::Thread) => self.of_threads.note_failure(wait),
+                Some(Debtor::Site) => {
+                    self.of_sites.note_failure(wait);
+                    self.owing_sites.clear();
+                }
+                None if self.defers(ticket, leader) => {}
+                None => self.of_others.note_failure(wait),
+            }
         }
-        self.standings[ticket.0] = Standing::OnTime;
-        let marks = has_waited && !self.standings.contains(&Standing::Late);
+        self.stays[ticket.0].standing = Standing::OnTime;
+        let marks = has_waited && !self.is_any_late();
         for Ticket(index) in running.filter(|&other| marks && other != ticket && other != leader) {
-            self.standings[index] = Standing::Late;
+            self.stays[index].standing = Standing::Late;
         }
         marks
     }
