@@ -1,8 +1,8 @@
-//! The `try_` forms of weak handles, pinned objects and what is shared with another memory manager.
+//! The `try_` forms of weak handles and tables, pinned objects and what is shared with another memory manager.
 
 use std::{cell::Cell, rc::Rc};
 use tenure::{
-    Gc, Mutator, WeakSet,
+    Gc, Mutator, WeakMap, WeakSet,
     foreign::{Bridge, ToggleRoot},
 };
 use tenure_tests::{DropCounter, exact_heap};
@@ -77,5 +77,25 @@ fn a_bridge_and_a_set_refuse_only_new_members() {
         mc.collect();
         let (bridge, new) = kept.get(mc);
         assert!(bridge.try_register(mc, new).unwrap());
+    });
+}
+
+#[test]
+fn a_map_refuses_only_new_keys_and_drops_their_values() {
+    exact_heap("max-heap=1M, verify").enter(|mc| {
+        let (map, old, new, drops) = (WeakMap::new(mc), mc.alloc(1u8), mc.alloc(2u8), DropCounter::default());
+        map.try_get_or_insert_with(mc, old, || Ok(drops.track())).unwrap();
+        fill(mc);
+        assert!(map.try_get_or_insert_with(mc, old, || unreachable!()).is_ok());
+        assert!(map.try_get_or_insert_with(mc, new, || Ok(drops.track())).is_err());
+        assert!(map.try_get_or_insert_with(mc, new, || mc.try_alloc(0u8).map(|_| unreachable!())).is_err());
+        assert!(map.get_ref(mc, new).is_none());
+
+        let kept = mc.root((map, old, new));
+        mc.collect();
+        assert_eq!(drops.count(), 1);
+        let (map, _, new) = kept.get(mc);
+        assert!(map.try_get_or_insert_with(mc, new, || Ok(drops.track())).is_ok());
+        assert_eq!(map.len(mc), 2);
     });
 }

@@ -148,16 +148,45 @@ impl<'gc, K: ?Sized, V> WeakMap<'gc, K, V> {
     where
         V: Trace,
     {
+        or_panic(self.try_get_or_insert_with(mc, key, || Ok(make())))
+    }
+
+    /// Like [`get_or_insert_with`](Self::get_or_insert_with), but returns an error instead of panicking.
+    ///
+    /// # Errors
+    /// If `make` fails, or there is no room to add what it made. Nothing is inserted then, and the value is dropped, now or
+    /// by a collection.
+    ///
+    /// # Examples
+    /// ```
+    /// # use tenure::*;
+    /// Heap::builder().max_heap(1 << 20).build()?.enter(|mc| {
+    ///     let (repeats, text) = (WeakMap::new(mc), mc.alloc_str("text"));
+    ///     let repeat = |times| repeats.try_get_or_insert_with(mc, text, || mc.try_alloc_str(&text.repeat(times)));
+    ///     assert!(repeat(1 << 18).is_err());
+    ///     assert_eq!(&**repeat(2).unwrap(), "texttext");
+    /// });
+    /// # Ok::<(), ConfigError>(())
+    /// ```
+    pub fn try_get_or_insert_with<M: Admits<V>>(
+        self,
+        mc: &'gc Mutator<M>,
+        key: Gc<'gc, K>,
+        make: impl FnOnce() -> Result<V, OutOfMemory>,
+    ) -> Result<&'gc V, OutOfMemory>
+    where
+        V: Trace,
+    {
         if let Some(value) = self.get_ref(mc, key) {
-            return value;
+            return Ok(value);
         }
-        let value = mc.alloc(make());
+        let value = mc.try_alloc(make()?)?;
         let mut table = self.0.lock(mc);
         let found = table.find_object(key).and_then(|entry| entry.value());
         if found.is_none() {
-            or_panic(table.insert(mc, Gc::identity_hash(key), key, Some(value)));
+            table.insert(mc, Gc::identity_hash(key), key, Some(value))?;
         }
-        Gc::as_ref(found.unwrap_or(value))
+        Ok(Gc::as_ref(found.unwrap_or(value)))
     }
 
     /// A clone of the value for `key`.

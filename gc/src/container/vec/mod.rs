@@ -67,7 +67,7 @@ impl<'gc, T: Trace> GcVec<'gc, T> {
     /// Makes an empty array with room for `capacity` elements.
     ///
     /// # Panics
-    /// If there is no room, as [`Mutator::alloc`] does.
+    /// If there is no room. [`try_reserve`](Self::try_reserve) on a new array returns an error instead.
     ///
     /// # Examples
     /// ```
