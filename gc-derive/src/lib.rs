@@ -11,6 +11,8 @@ mod marker;
 mod mentions;
 mod pack;
 mod parse;
+#[cfg(feature = "persist")]
+mod persist;
 mod plan;
 mod rebinding;
 mod trace_dyn;
@@ -37,6 +39,17 @@ pub fn derive_pack(input: TokenStream) -> TokenStream {
         Ok(variants) => pack::expand(&input, &variants).into(),
         Err(errors) => report(errors),
     }
+}
+
+#[cfg(feature = "persist")]
+#[proc_macro_derive(Persist, attributes(persist, trace))]
+pub fn derive_persist(input: TokenStream) -> TokenStream {
+    let syntax = parse_macro_input!(input as DeriveInput);
+    // The derive of `Trace` reports what is wrong with its attributes.
+    let input = parse::input(&syntax, &mut Vec::new());
+    let mut errors = Vec::new();
+    let saved = persist::saved(&input, &mut errors);
+    if errors.is_empty() { persist::implementations(&saved).into() } else { report(errors) }
 }
 
 fn report(errors: Vec<syn::Error>) -> TokenStream {

@@ -55,7 +55,7 @@ pub fn expand(input: &Input, variants: &[&Variant]) -> TokenStream {
             }
 
             #[automatically_derived]
-            impl #params #tenure::Pack for #name #arguments #where_clause {
+            unsafe impl #params #tenure::Pack for #name #arguments #where_clause {
                 #[inline(always)]
                 fn __into_variants(self) -> Self::Variants {
                     match self { #(#enums => #leaves,)* }

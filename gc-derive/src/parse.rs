@@ -99,24 +99,35 @@ const VALID_OPTIONS: &str =
 
 fn options(attributes: &[Attribute], place: Place, errors: &mut Vec<Error>) -> Options {
     let mut options = Options::default();
-    for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident("trace")) {
+    each_option(attributes, "trace", VALID_OPTIONS, errors, |option| options.add(option, place));
+    options
+}
+
+/// Calls `add` for each option in the attributes of this name. `valid` says which there are.
+pub fn each_option(
+    attributes: &[Attribute],
+    name: &str,
+    valid: &str,
+    errors: &mut Vec<Error>,
+    mut add: impl FnMut(&ParseNestedMeta) -> Result<()>,
+) {
+    for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident(name)) {
         if attribute.meta.require_list().is_ok_and(|list| !list.tokens.is_empty()) {
-            errors.extend(attribute.parse_nested_meta(|option| options.add(&option, place)).err());
+            errors.extend(attribute.parse_nested_meta(|option| add(&option)).err());
         } else {
-            let message = format!("expected an option in `#[trace(..)]`: {VALID_OPTIONS}");
-            errors.push(Error::new_spanned(attribute, message));
+            errors.push(Error::new_spanned(attribute, format!("expected an option in `#[{name}(..)]`: {valid}")));
         }
     }
-    options
+}
+
+pub fn require(option: &ParseNestedMeta, holds: bool, complaint: &str) -> Result<()> {
+    let name = &option.path;
+    holds.then_some(()).ok_or_else(|| Error::new_spanned(name, format!("`{}` {complaint}", quote!(#name))))
 }
 
 impl Options {
     fn add(&mut self, option: &ParseNestedMeta, place: Place) -> Result<()> {
-        let require = |holds: bool, complaint: &str| {
-            let name = &option.path;
-            let error = || Error::new_spanned(name, format!("`{}` {complaint}", quote!(#name)));
-            holds.then_some(()).ok_or_else(error)
-        };
+        let require = |holds, complaint: &str| require(option, holds, complaint);
         if option.path.is_ident("skip") {
             require(place == Place::Field, "belongs on a field")?;
             require(!self.skip, "is given twice")?;
@@ -144,10 +155,10 @@ impl Options {
     }
 }
 
-fn quoted_or_bare<T>(input: ParseStream, parse: fn(ParseStream) -> Result<T>) -> Result<T> {
+pub fn quoted_or_bare<T>(input: ParseStream, parse: fn(ParseStream) -> Result<T>) -> Result<T> {
     if input.peek(LitStr) { input.parse::<LitStr>()?.parse_with(parse) } else { parse(input) }
 }
 
-fn predicates(input: ParseStream) -> Result<Vec<WherePredicate>> {
+pub fn predicates(input: ParseStream) -> Result<Vec<WherePredicate>> {
     Punctuated::<_, Token![,]>::parse_terminated(input).map(Vec::from_iter)
 }

@@ -69,6 +69,9 @@ pub mod profile;
 
 mod impls;
 
+#[cfg(feature = "serde")]
+pub mod persist;
+
 pub use cell::{
     AtomicGc, BorrowError, BorrowMutError, GcCell, GcMappedMutexGuard, GcMappedRwLockReadGuard,
     GcMappedRwLockWriteGuard, GcMutex, GcMutexGuard, GcOnceCell, GcOnceLock, GcRef, GcRefCell, GcRefMut, GcRwLock,
@@ -84,6 +87,9 @@ pub use object::macro_support;
 pub use object::{
     At, DynTrace, Erase, Gc, Leaf, Pack, Packed, PointerFree, PointerMap, Rebind, Rootable, Trace, Tracer, TypeInfo,
 };
+#[cfg(feature = "serde")]
+#[doc(no_inline)]
+pub use persist::Persist;
 pub use pointer::{AnyGc, Borrowing, ByIdentity, CollectingFn, GcFn, Handle, Lend, Pinned, Root, WrongHeap};
 pub use sizing::{CollectionCause, CollectionKind, OutOfMemory};
 pub use stats::{Collection, SpaceStats, Stats};

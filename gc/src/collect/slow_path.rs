@@ -97,6 +97,12 @@ impl Collector {
         Err(self.sizer.out_of_memory(bytes, blocks, &self.readings()))
     }
 
+    /// Fails if the heap is past its limit already, which it can be by what objects own.
+    #[cfg(feature = "serde")]
+    pub(crate) fn require_within_limit(&mut self) -> Result<(), OutOfMemory> {
+        self.allowance().map(drop).ok_or_else(|| self.fail(0, 0))
+    }
+
     /// The error for an allocation that needed `blocks` bytes. The next safepoint will make what room it can.
     pub(crate) fn fail(&mut self, requested: usize, blocks: usize) -> OutOfMemory {
         self.sizer.note_failure();

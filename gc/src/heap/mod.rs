@@ -6,6 +6,8 @@ mod builder;
 mod callbacks;
 mod core;
 mod entry;
+#[cfg(feature = "serde")]
+mod loading;
 mod mode;
 mod mutator;
 mod new_object;

@@ -80,7 +80,7 @@ impl<M: Mode> Mutator<M> {
     }
 
     /// Fails, where a plain vector would abort or outgrow the heap's limit.
-    fn grow<T>(&self, items: &mut Vec<T>, more: usize) -> Result<(), OutOfMemory> {
+    pub(crate) fn grow<T>(&self, items: &mut Vec<T>, more: usize) -> Result<(), OutOfMemory> {
         let bytes = (items.len() + more).saturating_mul(size_of::<T>());
         let fits =
             self.with_collector(|collector| collector.sizer().could_ever_fit(bytes)) && items.try_reserve(more).is_ok();

@@ -2,6 +2,8 @@
 
 #[cfg(feature = "arrayvec")]
 mod arrayvec;
+#[cfg(feature = "serde")]
+mod deserialize;
 #[cfg(feature = "either")]
 mod either;
 mod elements;

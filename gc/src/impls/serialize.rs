@@ -28,8 +28,8 @@ macro_rules! serialize_as {
 /// Writes the target, once for each pointer to it.
 ///
 /// It fails on a cycle. Mark the pointers that lead back `#[serde(skip)]`, or write a number in their
-/// place with `#[serde(serialize_with)]`. To write any graph, number its objects in an
-/// `IndexSet` of [`ByIdentity`], and write each pointer as its index.
+/// place with `#[serde(serialize_with)]`. To write any graph and read it back, use
+/// [`persist`](crate::persist).
 ///
 /// It also fails on data so deep that it has used half of the stack that was left. The size of the stack is
 /// known on Linux, Android, Windows and Apple's systems. Elsewhere, and in a stackful coroutine, the limit is 32 KiB.

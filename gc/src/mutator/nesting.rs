@@ -60,6 +60,37 @@ pub(crate) struct Nesting {
     taint: Cell<Option<Stamp>>,
 }
 
+/// Covers a context as an inner stay would, so that the program's code can keep no pointer that it is shown meanwhile.
+#[cfg(feature = "serde")]
+pub(crate) struct Seal<'a> {
+    nesting: &'a Nesting,
+    inner_stays: u32,
+}
+
+#[cfg(feature = "serde")]
+impl<'a> Seal<'a> {
+    pub(crate) fn new(nesting: &'a Nesting) -> Self {
+        nesting.inner_stays.update(|count| count + 1);
+        Self { nesting, inner_stays: nesting.inner_stays.get() }
+    }
+
+    /// # Panics
+    /// If a coroutine has entered another heap since, and is still in it. That heap could be keeping a pointer.
+    pub(crate) fn require_unbroken(&self) {
+        assert!(
+            self.nesting.inner_stays.get() == self.inner_stays,
+            "a key's `Hash` or `Eq` left a coroutine inside a heap"
+        );
+    }
+}
+
+#[cfg(feature = "serde")]
+impl Drop for Seal<'_> {
+    fn drop(&mut self) {
+        self.nesting.inner_stays.update(|count| count - 1);
+    }
+}
+
 /// What the first stay is doing.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum State {

@@ -87,7 +87,7 @@ impl Purpose {
             if walk.steps == 0 {
                 walk.start = stack::position();
             }
-            let is_too_deep = || walk.pointers >= max_pointers || walk.is_short_of_stack();
+            let is_too_deep = || walk.pointers >= max_pointers || is_short_of_stack(walk.start);
             if let Some(stop) = walk.stops.get(&place).copied().or_else(|| is_too_deep().then_some(Stop::TooDeep)) {
                 // A serializer gets an error, and has nothing to make up for if it carries on.
                 walk.has_stopped = self != Self::Serialize;
@@ -106,13 +106,15 @@ impl Walk {
         let stops = HashMap::with_hasher(BuildHasherDefault::new());
         Self { stops, steps: 0, pointers: 0, start: Address(0), has_stopped: false }
     }
+}
 
-    /// Half of the stack is left for the writer, which for `{:#?}` recurses as deep as the walk does.
-    fn is_short_of_stack(&self) -> bool {
-        let used = self.start.0.abs_diff(stack::position().0);
-        used > UNCHECKED_WALK_BYTES
-            && used > stack_limit::room_below(self.start).map_or(UNKNOWN_STACK_WALK_BYTES, |room| room / 2)
-    }
+/// Whether a walk that began at `start` has used its share. Half of the stack is left for the writer, which for `{:#?}`
+/// recurses as deep as the walk does.
+#[inline]
+pub(crate) fn is_short_of_stack(start: Address) -> bool {
+    let used = start.0.abs_diff(stack::position().0);
+    used > UNCHECKED_WALK_BYTES
+        && used > stack_limit::room_below(start).map_or(UNKNOWN_STACK_WALK_BYTES, |room| room / 2)
 }
 
 /// The walk is inside a place until this is dropped.

@@ -32,7 +32,7 @@ use crate::{
 /// });
 /// ```
 #[repr(transparent)]
-pub struct WeakMap<'gc, K: ?Sized, V>(pub(super) TableRef<'gc, K, V>);
+pub struct WeakMap<'gc, K: ?Sized, V>(pub(crate) TableRef<'gc, K, V>);
 
 impl<'gc, K: ?Sized, V> WeakMap<'gc, K, V> {
     /// Makes an empty map.

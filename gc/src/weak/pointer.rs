@@ -40,7 +40,7 @@ use std::{
 /// });
 /// ```
 #[repr(transparent)]
-pub struct Weak<'gc, T: ?Sized>(Gc<'gc, Entry<'gc, T, ()>>);
+pub struct Weak<'gc, T: ?Sized>(pub(crate) Gc<'gc, Entry<'gc, T, ()>>);
 pointer_wrapper!(Weak<T>);
 
 impl<'gc, T: ?Sized> Weak<'gc, T> {

@@ -20,7 +20,7 @@ type WithHasher<'gc, K, V, S> = (GcMutex<Table<'gc, K, V>>, Leaf<S>);
 
 /// A pointer to a table.
 #[repr(transparent)]
-pub(crate) struct TableRef<'gc, K: ?Sized, V, S = ()>(Gc<'gc, WithHasher<'gc, K, V, S>>);
+pub(crate) struct TableRef<'gc, K: ?Sized, V, S = ()>(pub(crate) Gc<'gc, WithHasher<'gc, K, V, S>>);
 
 impl<'gc, K: ?Sized, V> TableRef<'gc, K, V> {
     pub(crate) fn new<M: Mode>(mc: &'gc Mutator<M>, role: Role) -> Result<Self, OutOfMemory> {
@@ -59,6 +59,12 @@ impl<'gc, K: ?Sized, V, S> TableRef<'gc, K, V, S> {
             table.move_back_if_there_is_room(mc);
         }
         table
+    }
+
+    /// Locks the table to read its entries, for a caller that has no mutator.
+    #[cfg(feature = "serde")]
+    pub(crate) fn lock_as_it_is(&self) -> GcMutexGuard<'_, Table<'gc, K, V>> {
+        self.0.0.lock()
     }
 
     pub(crate) fn ptr_eq(self, other: Self) -> bool {

@@ -64,6 +64,19 @@ impl<'gc, K: Trace, V: Trace> Entries<'gc, K, V> {
     }
 }
 
+#[cfg(feature = "serde")]
+impl<K: Trace, V: Trace> Entries<'_, K, V> {
+    pub(super) fn filled(&self) -> *mut [Option<(K, V)>] {
+        self.buffer.get().map_or(&mut [], |buffer| buffer.filled())
+    }
+
+    pub(super) fn lend_all<R>(&self, read: impl FnOnce(&[Option<(K, V)>]) -> R) -> R {
+        let _lock = self.lock.borrow();
+        // SAFETY: as in `lend`.
+        read(unsafe { &*self.filled() })
+    }
+}
+
 impl<'gc, K: Trace, V: Trace> Writer<'_, 'gc, K, V> {
     #[inline]
     pub(super) fn buffer(&self) -> &EntryBuffer<K, V> {

@@ -4,6 +4,8 @@ mod cursor;
 mod entries;
 mod group;
 mod index;
+#[cfg(feature = "serde")]
+mod lending;
 mod table;
 
 pub use cursor::MapCursor;

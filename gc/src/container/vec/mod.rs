@@ -1,5 +1,7 @@
 //! A growable array in the collected heap.
 
+#[cfg(feature = "serde")]
+mod lending;
 mod ranges;
 
 use super::buffer::{Buffer, out_of_range};

@@ -54,11 +54,15 @@ pub use tenure_derive::Pack;
 /// # #[derive(Clone, Copy, tenure::Trace, Pack)] enum Value { Nil }
 /// # assert!(matches!(round_trip(Value::Nil), Value::Nil));
 /// ```
+///
+/// # Safety
+/// Its two conversions only move the payload, which during a load is a pointer that cannot be followed yet. *The derive
+/// writes each variant and its counterpart once, and uses both as a pattern and as an expression.*
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be packed into one word",
     note = "add `#[derive(Pack)]` to a `Copy` enum of numbers and one-word pointers"
 )]
-pub trait Pack: Copy + Trace + HasVariants {
+pub unsafe trait Pack: Copy + Trace + HasVariants {
     #[doc(hidden)]
     fn __into_variants(self) -> Self::Variants;
 

@@ -8,22 +8,18 @@ use super::Reachability;
 use crate::{
     memory::BLOCK_BYTES,
     object::{DiscoveredList, Flags, Object, WeakRef},
-    platform::fallible::Refused,
+    platform::{fallible::Refused, hash::AddressMap},
 };
-use std::{
-    collections::{HashMap, hash_map::IntoValues},
-    hash::{BuildHasherDefault, Hasher},
-};
+use std::collections::hash_map::IntoValues;
 
-type Map<K, V> = HashMap<K, V, BuildHasherDefault<WordHasher>>;
-type ByKey = Map<Object, OfKey>;
+type ByKey = AddressMap<Object, OfKey>;
 /// Most keys have one ephemeron.
 type OfKey = DiscoveredList<1>;
 
 #[derive(Default)]
 pub(in crate::tracing) struct Awaiting {
     /// Those whose keys have the flag. Each block of keys has a map, as one for all would be slow to grow in a slice.
-    by_block: Map<usize, ByKey>,
+    by_block: AddressMap<usize, ByKey>,
     /// Those for which the maps had no memory.
     pub(super) unfiled: DiscoveredList,
 }
@@ -110,24 +106,5 @@ impl Cells {
             }
         }
         self.of_key.pop()
-    }
-}
-
-/// Fibonacci hashing. No input chooses an address, so the maps need no SipHash.
-#[derive(Default)]
-struct WordHasher(u64);
-
-impl Hasher for WordHasher {
-    fn write(&mut self, _: &[u8]) {
-        unreachable!("a key hashes as one word");
-    }
-
-    fn write_usize(&mut self, word: usize) {
-        self.0 = (word as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    }
-
-    fn finish(&self) -> u64 {
-        // The high bits are the well mixed ones, and the table indexes by the low.
-        self.0 ^ self.0 >> 32
     }
 }

@@ -32,7 +32,7 @@ use std::hash::RandomState;
 /// });
 /// ```
 #[repr(transparent)]
-pub struct WeakSet<'gc, T: ?Sized, S = RandomState>(pub(super) TableRef<'gc, T, (), S>);
+pub struct WeakSet<'gc, T: ?Sized, S = RandomState>(pub(crate) TableRef<'gc, T, (), S>);
 
 impl<'gc, T: ?Sized> WeakSet<'gc, T> {
     /// Makes an empty set.

@@ -1,0 +1,33 @@
+//! serde's `Deserialize` for the cells and wrappers. Each is read as its content is.
+//!
+//! `Gc` has no such implementation, as the caller could choose its lifetime. So these hold no pointers.
+
+use crate::{
+    cell::{GcCell, GcMutex, GcOnceCell, GcOnceLock, GcRefCell, GcRwLock},
+    object::{Leaf, Pack, Packed},
+};
+use serde::{Deserialize, Deserializer};
+
+macro_rules! deserialize_as {
+    ($($(#[$docs:meta])* $wrapper:ident<T $(: $bound:ident)?> from $content:ty => $make:expr;)+) => {$(
+        $(#[$docs])*
+        impl<'de, T: Deserialize<'de> $(+ $bound)?> Deserialize<'de> for $wrapper<T> {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                <$content>::deserialize(deserializer).map($make)
+            }
+        }
+    )+};
+}
+
+deserialize_as! {
+    Leaf<T> from T => Self;
+    Packed<T: Pack> from T => Self::new;
+    GcCell<T> from T => Self::new;
+    GcRefCell<T> from T => Self::new;
+    GcMutex<T> from T => Self::new;
+    GcRwLock<T> from T => Self::new;
+    /// Reads an `Option`.
+    GcOnceCell<T> from Option<T> => |content| content.map_or_else(Self::new, Self::from);
+    /// Reads an `Option`.
+    GcOnceLock<T> from Option<T> => |content| content.map_or_else(Self::new, Self::from);
+}

@@ -1,0 +1,88 @@
+//! The serde formats that the tests go through.
+
+use std::fmt::Display;
+use tenure::{
+    Mutator, Persist,
+    persist::{self, AdmitsGraph, ErrorKind},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Format {
+    Json,
+    Ron,
+    /// These two are compact, and describe themselves. The first names its fields.
+    Cbor,
+    MessagePack,
+    /// These two do not describe themselves.
+    Postcard,
+    Bincode,
+}
+
+pub const ALL: [Format; 6] =
+    [Format::Json, Format::Ron, Format::Cbor, Format::MessagePack, Format::Postcard, Format::Bincode];
+
+/// A `persist::Error` of any format.
+#[derive(Debug)]
+pub struct Failure {
+    pub kind: ErrorKind,
+    pub object: Option<usize>,
+    pub message: String,
+}
+
+impl<E: Display> From<persist::Error<E>> for Failure {
+    fn from(error: persist::Error<E>) -> Self {
+        Self { kind: error.kind(), object: error.object(), message: error.to_string() }
+    }
+}
+
+impl Format {
+    pub fn save<'gc>(self, value: &impl Persist<'gc>) -> Result<Vec<u8>, Failure> {
+        let mut file = Vec::new();
+        match self {
+            Self::Json => persist::save(value, &mut serde_json::Serializer::new(&mut file))?,
+            Self::Ron => {
+                let mut text = String::new();
+                persist::save(value, &mut ron::Serializer::new(&mut text, None).unwrap())?;
+                file = text.into();
+            }
+            Self::Cbor => persist::save(value, &mut minicbor_serde::Serializer::new(&mut file))?,
+            Self::MessagePack => persist::save(value, &mut rmp_serde::Serializer::new(&mut file))?,
+            Self::Postcard => {
+                let mut serializer = postcard::Serializer { output: postcard::ser_flavors::AllocVec::new() };
+                persist::save(value, &mut serializer)?;
+                file = postcard::ser_flavors::Flavor::finalize(serializer.output).unwrap();
+            }
+            Self::Bincode => persist::save(value, &mut bincode::Serializer::new(&mut file, bincode::options()))?,
+        }
+        Ok(file)
+    }
+
+    pub fn load<'gc, T: Persist<'gc>, M: AdmitsGraph<'gc, T>>(
+        self,
+        mc: &'gc Mutator<M>,
+        file: &[u8],
+    ) -> Result<T, Failure> {
+        Ok(match self {
+            Self::Json => persist::load(mc, &mut serde_json::Deserializer::from_slice(file))?,
+            Self::Ron => persist::load(mc, &mut ron::Deserializer::from_bytes(file).unwrap())?,
+            Self::Cbor => persist::load(mc, &mut minicbor_serde::Deserializer::new(file))?,
+            Self::MessagePack => persist::load(mc, &mut rmp_serde::Deserializer::from_read_ref(file))?,
+            Self::Postcard => persist::load(mc, &mut postcard::Deserializer::from_bytes(file))?,
+            Self::Bincode => persist::load(mc, &mut bincode::Deserializer::from_slice(file, bincode::options()))?,
+        })
+    }
+
+    /// Saves the value, and loads it as a `T`.
+    #[track_caller]
+    pub fn convert<'gc, T: Persist<'gc>>(self, mc: &'gc Mutator, value: &impl Persist<'gc>) -> T {
+        match self.save(value).and_then(|file| self.load(mc, &file)) {
+            Ok(loaded) => loaded,
+            Err(failure) => panic!("{self:?}: {}", failure.message),
+        }
+    }
+
+    #[track_caller]
+    pub fn copy<'gc, T: Persist<'gc>>(self, mc: &'gc Mutator, value: &T) -> T {
+        self.convert(mc, value)
+    }
+}

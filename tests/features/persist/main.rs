@@ -1,0 +1,6 @@
+//! Saving and loading graphs.
+
+#![forbid(unsafe_code)]
+
+mod formats;
+mod shapes;
