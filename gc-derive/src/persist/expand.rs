@@ -55,11 +55,16 @@ fn fields_impl(saved: &Saved, generics: &Generics) -> TokenStream {
         let body = read(saved, variant);
         quote!(#index => { #body })
     });
+    let checks = saved
+        .variants
+        .iter()
+        .flat_map(|variant| variant.saved_fields().map(|field| require_codec(saved, variant, field)));
     let mut reached = (0..).map(Index::from);
     let links = Vec::from_iter(saved.variants.iter().map(|variant| {
         let calls = Vec::from_iter(bindings(variant).map(|(field, binding)| {
             if saved.way(field) != Way::Persist {
-                return quote!(__linker.leave_field(#binding););
+                let codec = codec(saved, field);
+                return quote!(__linker.link_static_field(#binding, #codec)?;);
             }
             let (codec, index) = (codec(saved, field), reached.next());
             quote!(__linker.link_field(#binding, #codec, __core::marker::PhantomData::<Self>, |__reach| &__reach.#index)?;)
@@ -72,7 +77,7 @@ fn fields_impl(saved: &Saved, generics: &Generics) -> TokenStream {
         // Unlike `::core`, this is a name that no item of the user's crate can take over.
         extern crate core as __core;
         #[allow(unused_imports)]
-        use #library::{ByPersist as _, BySerde as _};
+        use #library::{ByNeither as _, ByPersist as _, BySerde as _};
 
         #reach
 
@@ -86,6 +91,7 @@ fn fields_impl(saved: &Saved, generics: &Generics) -> TokenStream {
 
             #[inline]
             fn variant(&self) -> __core::primitive::usize {
+                #(#checks)*
                 match *self { #(#indices)* }
             }
 
@@ -212,15 +218,40 @@ fn read(saved: &Saved, variant: &Variant) -> TokenStream {
     }
 }
 
-/// The only expression that has a bound on the field's type. It is the same each time, so rustc reports it once.
 fn codec(saved: &Saved, field: &Field) -> TokenStream {
     let (ty, gc) = (field.traced.ty, saved.lifetime());
     let (span, tenure) = locate(saved.input, ty);
-    match saved.way(field) {
-        Way::Persist => quote_spanned!(span=> #tenure::persist::__derive::persisted::<#gc, #ty>()),
-        Way::Serde => quote_spanned!(span=> #tenure::persist::__derive::serialized::<#gc, #ty>()),
-        Way::Either => quote_spanned!(span=> (&#tenure::persist::__derive::Either::<#gc, #ty>::NEW).__codec()),
-    }
+    quote_spanned!(span=> (&&#tenure::persist::__derive::Choose::<#gc, #ty>::NEW).__codec())
+}
+
+/// Fails to compile, with the field's name, if no codec was found for it.
+fn require_codec(saved: &Saved, variant: &Variant, field: &Field) -> TokenStream {
+    let (name, suffix, member) = (&saved.input.syntax.ident, &variant.traced.suffix, &field.traced.member);
+    let (owner, member) = (quote!(#name #suffix).to_string().replace(' ', ""), quote!(#member));
+    let message = format!("the field `{member}` of `{owner}` cannot be saved");
+    let label = match saved.way(field) {
+        Way::Persist => "`{Self}`, or a type in it, does not implement `Persist`",
+        Way::Serde | Way::Either => "`{Self}` has neither `Persist` nor serde's `Serialize` and `Deserialize`",
+    };
+    let ((span, tenure), codec) = (locate(saved.input, field.traced.ty), codec(saved, field));
+    let call = quote_spanned!(span=> __require(#codec););
+    quote!({
+        #[diagnostic::on_unimplemented(
+            message = #message,
+            label = #label,
+            note = "a closure, a trait object or a handle cannot be saved: mark the field or its variant `#[persist(skip)]`",
+            note = "derive `Persist` for a type of your own, and wrap another crate's serde type in `tenure::Leaf`",
+            note = "a `GcCell` needs a `Copy` content, and a key of std's maps needs serde's traits"
+        )]
+        trait __Saved<const IS_FOUND: __core::primitive::bool> {}
+        #[diagnostic::do_not_recommend]
+        impl<__T> __Saved<true> for __T {}
+        fn __require<__T: __Saved<__F>, __C, const __F: __core::primitive::bool>(
+            _: #tenure::persist::__derive::Chosen<__T, __C, __F>,
+        ) {
+        }
+        #call
+    })
 }
 
 fn binding(index: usize) -> Ident {

@@ -1,5 +1,6 @@
 //! Reads a type's `#[persist(..)]` attributes, and refuses those that do not fit together.
 
+use crate::mentions;
 use crate::parse::{self, Input, predicates, quoted_or_bare};
 use syn::ext::IdentExt;
 use syn::meta::ParseNestedMeta;
@@ -58,6 +59,14 @@ pub fn saved<'a>(input: &'a Input<'a>, errors: &mut Vec<Error>) -> Saved<'a> {
             Vec::new()
         }
     };
+    let mut inner =
+        declared.iter().flat_map(|(_, own, fields)| own.iter().chain(fields.iter().flat_map(|field| &field.attrs)));
+    if on_type.serde
+        && let Some(attribute) = inner.find(|attribute| attribute.path().is_ident("persist"))
+    {
+        let message = "with `#[persist(serde)]` the fields and variants take serde's attributes, and not `persist`";
+        errors.push(Error::new_spanned(attribute, message));
+    }
     let mut names = Vec::new();
     let variants = declared.into_iter().zip(&input.variants).map(|((ident, attributes, fields), traced)| {
         let Options { rename, skip, .. } = options(attributes, Place::Variant, errors);
@@ -66,21 +75,15 @@ pub fn saved<'a>(input: &'a Input<'a>, errors: &mut Vec<Error>) -> Saved<'a> {
         Variant { traced, name, skipped: skip, has_names, fields: saved_fields(fields, traced, errors) }
     });
     let variants = Vec::from_iter(variants);
-    if on_type.serde && variants.iter().any(has_options) {
-        let message = "with `#[persist(serde)]` the fields and variants take serde's attributes, and not `persist`";
-        errors.push(Error::new_spanned(&syntax.ident, message));
-    }
     Saved { input, uses_serde: on_type.serde, bounds: on_type.bounds, variants }
-}
-
-fn has_options(variant: &Variant) -> bool {
-    variant.skipped || variant.fields.iter().any(|field| field.skipped || field.default.is_some())
 }
 
 fn saved_fields<'a>(fields: &Fields, traced: &'a parse::Variant<'a>, errors: &mut Vec<Error>) -> Vec<Field<'a>> {
     let mut names = Vec::new();
     let fields = fields.iter().zip(&traced.fields).map(|(syntax, traced)| {
         let Options { rename, skip, default, .. } = options(&syntax.attrs, Place::Field, errors);
+        // A marker holds nothing, and may name what could not be saved.
+        let skip = skip || mentions::last_segment(traced.ty).is_some_and(|last| last.ident == "PhantomData");
         let name = match &traced.member {
             Member::Named(_) if skip => String::new(),
             Member::Named(ident) => unique(rename, ident, &mut names, errors),

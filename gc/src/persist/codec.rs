@@ -1,8 +1,8 @@
-//! The four steps that save and load a value, and how the derive picks their implementation.
+//! The four steps that save and load a value.
 
 use super::{
     Persist,
-    codecs::Serde,
+    derived::Chosen,
     load::{Linker, Reader},
     progress::Stopped,
     save::{Finder, Writer},
@@ -70,7 +70,7 @@ impl Form {
     }
 
     /// The form of a struct that has just this field, and its own `Hash`.
-    pub fn of_newtype<'gc, T, C: Codec<'gc, T>>(_: PhantomData<C>) -> Self {
+    pub fn of_newtype<'gc, T, C: Codec<'gc, T>, const F: bool>(_: Chosen<T, C, F>) -> Self {
         Self { is_identity: false, ..C::form() }
     }
 }
@@ -122,50 +122,11 @@ impl<'de, 'gc, T, C: Codec<'gc, T>, A: SeqAccess<'de>> DeserializeSeed<'de> for 
     }
 }
 
-/// The codec of a field that can hold a `Gc`. Being opaque, it keeps a missing implementation to one error.
-pub fn persisted<'gc, T: Persist<'gc>>() -> PhantomData<impl Codec<'gc, T>> {
-    PhantomData::<T::__Codec>
-}
-
-/// The codec of a field that has to use serde's traits.
-pub fn serialized<'gc, T: Plain>() -> PhantomData<impl Codec<'gc, T> + use<'gc, T>> {
-    PhantomData::<Serde>
-}
-
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be saved",
-    label = "this needs `Persist`, or serde's `Serialize` and `Deserialize`",
-    note = "a closure, a trait object or a handle cannot be saved: mark its field or variant `#[persist(skip)]`"
+    label = "this needs `Serialize` and `Deserialize`"
 )]
 pub trait Plain: Serialize + DeserializeOwned + 'static {}
 
 #[diagnostic::do_not_recommend]
 impl<T: Serialize + DeserializeOwned + 'static> Plain for T {}
-
-/// Chooses for a field that names no parameter. `(&Either::<T>::NEW).__codec()` finds the method of [`ByPersist`] if it
-/// applies, as that of [`BySerde`] takes one more `&`.
-#[derive(Debug)]
-pub struct Either<'gc, T>(PhantomData<(*mut &'gc (), T)>);
-
-impl<T> Either<'_, T> {
-    pub const NEW: Self = Self(PhantomData);
-}
-
-pub trait ByPersist<'gc, T: Persist<'gc>> {
-    fn __codec(&self) -> PhantomData<T::__Codec> {
-        PhantomData
-    }
-}
-
-impl<'gc, T: Persist<'gc>> ByPersist<'gc, T> for Either<'gc, T> {}
-
-pub trait BySerde<'gc, T> {
-    fn __codec(&self) -> PhantomData<impl Codec<'gc, T> + use<'gc, Self, T>>
-    where
-        T: Plain,
-    {
-        serialized()
-    }
-}
-
-impl<'gc, T> BySerde<'gc, T> for &Either<'gc, T> {}

@@ -118,9 +118,12 @@ const FILE_FIELDS: &[&str] = &["version", "objects"];
 /// What the derive's expansion names. It is not part of the API, and changes without notice.
 #[doc(hidden)]
 pub mod __derive {
-    pub use super::codec::{ByPersist, BySerde, Either, Form, Plain, persisted, serialized};
+    pub use super::codec::{Form, Plain};
     pub use super::codecs::Serde;
-    pub use super::derived::{Derived, Fields, Input, Shape, Source, Style, Variant, Visit, Visiting};
+    pub use super::derived::{
+        ByNeither, ByPersist, BySerde, Choose, Chosen, Derived, Fields, Input, Shape, Source, Style, Variant, Visit,
+        Visiting,
+    };
     pub use super::load::Linker;
     pub use super::modes::Reached;
     pub use super::progress::Stopped;

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use tenure::{
-    Mutator, Persist,
+    Mutator, Persist, Rebind,
     persist::{self, AdmitsGraph, ErrorKind},
 };
 
@@ -20,6 +20,10 @@ pub enum Format {
 
 pub const ALL: [Format; 6] =
     [Format::Json, Format::Ron, Format::Cbor, Format::MessagePack, Format::Postcard, Format::Bincode];
+
+pub trait Loadable<'gc>: Persist<'gc> + Rebind<'gc, Output = Self> {}
+
+impl<'gc, T: Persist<'gc> + Rebind<'gc, Output = T>> Loadable<'gc> for T {}
 
 /// A `persist::Error` of any format.
 #[derive(Debug)]
@@ -57,7 +61,7 @@ impl Format {
         Ok(file)
     }
 
-    pub fn load<'gc, T: Persist<'gc>, M: AdmitsGraph<'gc, T>>(
+    pub fn load<'gc, T: Loadable<'gc>, M: AdmitsGraph<'gc, T>>(
         self,
         mc: &'gc Mutator<M>,
         file: &[u8],
@@ -74,7 +78,7 @@ impl Format {
 
     /// Saves the value, and loads it as a `T`.
     #[track_caller]
-    pub fn convert<'gc, T: Persist<'gc>>(self, mc: &'gc Mutator, value: &impl Persist<'gc>) -> T {
+    pub fn convert<'gc, T: Loadable<'gc>>(self, mc: &'gc Mutator, value: &impl Persist<'gc>) -> T {
         match self.save(value).and_then(|file| self.load(mc, &file)) {
             Ok(loaded) => loaded,
             Err(failure) => panic!("{self:?}: {}", failure.message),
@@ -82,7 +86,7 @@ impl Format {
     }
 
     #[track_caller]
-    pub fn copy<'gc, T: Persist<'gc>>(self, mc: &'gc Mutator, value: &T) -> T {
+    pub fn copy<'gc, T: Loadable<'gc>>(self, mc: &'gc Mutator, value: &T) -> T {
         self.convert(mc, value)
     }
 }

@@ -2,5 +2,6 @@
 
 #![forbid(unsafe_code)]
 
+mod exactness;
 mod formats;
 mod shapes;

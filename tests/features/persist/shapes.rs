@@ -1,12 +1,12 @@
 //! Every shape of struct and enum that the derive takes.
 
-use crate::formats::{ALL, Format};
+use crate::formats::{ALL, Format, Loadable};
 use serde::{Deserialize, Serialize};
 use std::{collections::HashMap, fmt::Debug, hash::Hash, marker::PhantomData};
 use tenure::{Gc, GcCell, GcFn, GcMap, GcMutex, GcRefCell, Heap, Leaf, Mutator, Persist, PointerFree, Trace};
 
 #[track_caller]
-fn assert_survives<'gc, T: Persist<'gc> + PartialEq + Debug>(mc: &'gc Mutator, value: T) {
+fn assert_survives<'gc, T: Loadable<'gc> + PartialEq + Debug>(mc: &'gc Mutator, value: T) {
     for format in ALL {
         assert_eq!(format.copy(mc, &value), value, "{format:?}");
     }

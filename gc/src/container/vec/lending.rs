@@ -8,6 +8,9 @@ use crate::{
 
 impl<'gc, T: Trace> GcVec<'gc, T> {
     /// Lends the elements. The vector is empty meanwhile, so that the program's code in `read` cannot change them.
+    ///
+    /// # Panics
+    /// If that code has added to it.
     pub(crate) fn lend<R>(&self, read: impl FnOnce(&[T]) -> R) -> R {
         struct PutBack<'a, 'gc, T>(&'a GcVec<'gc, T>, Gc<'gc, Buffer<T>>);
 
@@ -23,7 +26,9 @@ impl<'gc, T: Trace> GcVec<'gc, T> {
         let Some(buffer) = (unsafe { self.0.as_ptr().replace(None) }) else { return read(&[]) };
         let _put_back = PutBack(self, buffer);
         // SAFETY: only the vector led to the buffer. A method of it that is running holds no slot while it calls out.
-        read(unsafe { &*buffer.filled() })
+        let result = read(unsafe { &*buffer.filled() });
+        assert!(self.is_empty(), "a GcVec cannot be changed while it is being saved");
+        result
     }
 
     /// # Safety

@@ -3,8 +3,7 @@
 use super::use_codec;
 use crate::persist::{
     Persist,
-    codec::persisted,
-    derived::{Derived, Fields, Input, Shape, Source, Style, Variant, Visit, Visiting},
+    derived::{Chosen, Derived, Fields, Input, Shape, Source, Style, Variant, Visit, Visiting},
     load::Linker,
     modes::Reached,
     progress::Stopped,
@@ -30,8 +29,8 @@ macro_rules! two_variants {
 
             fn visit<V: Visit<'gc>>(&self, fields: &mut Visiting<'_, V>) -> Result<(), V::Error> {
                 match self {
-                    Self::$first(value) => fields.field(value, persisted::<L>()),
-                    Self::$second(value) => fields.field(value, persisted::<R>()),
+                    Self::$first(value) => fields.field(value, Chosen::own()),
+                    Self::$second(value) => fields.field(value, Chosen::own()),
                 }
             }
 

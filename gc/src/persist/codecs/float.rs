@@ -18,6 +18,11 @@ pub struct Float;
 
 struct FromText<T>(PhantomData<T>);
 
+/// Text is read as an `f64`, and rounding an `f32`'s shortest digits twice can change it.
+fn survives_as_f64(value: f32) -> bool {
+    format!("{value:e}").parse::<f64>().is_ok_and(|wide| wide as f32 == value)
+}
+
 macro_rules! floats {
     ($($float:ident),+) => {$(
         use_codec!(Float: [] $float);
@@ -36,7 +41,12 @@ macro_rules! floats {
                 _: &Writer<'gc, Q>,
                 out: S,
             ) -> Result<S::Ok, S::Error> {
-                if value.is_finite() || !out.is_human_readable() { value.serialize(out) } else { out.collect_str(value) }
+                match f64::from(*value) {
+                    _ if !out.is_human_readable() => value.serialize(out),
+                    wide if !wide.is_finite() => out.collect_str(value),
+                    wide if size_of::<$float>() < size_of::<f64>() && !survives_as_f64(wide as f32) => wide.serialize(out),
+                    _ => value.serialize(out),
+                }
             }
 
             fn read<'de, A: SeqAccess<'de>, D: Deserializer<'de>>(

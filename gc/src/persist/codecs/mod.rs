@@ -1,10 +1,14 @@
 //! The codecs of this crate's types and of other crates'. What they write is part of the stored layout.
+//!
+//! A field whose type has no codec here is saved by serde. So a codec that is added for a type with serde's traits must
+//! write what those do, or old files would change their meaning.
 
 mod enums;
 mod float;
 #[cfg(feature = "indexmap")]
 mod indexmap;
 mod maps;
+mod null;
 mod options;
 mod plain;
 mod pointers;

@@ -1,6 +1,6 @@
 //! Types with no `Gc`, which serde's own traits write and read.
 
-use super::use_codec;
+use super::{null::Null, use_codec};
 use crate::{
     object::Leaf,
     persist::{
@@ -10,11 +10,7 @@ use crate::{
         save::{Finder, Writer},
     },
 };
-use serde::{
-    Deserializer, Serializer,
-    de::{SeqAccess, value},
-    ser::SerializeSeq,
-};
+use serde::{Deserializer, Serializer, de::SeqAccess, ser::SerializeSeq};
 use std::{borrow::Cow, cell, collections, ffi, net, num, ops, path, rc, sync, sync::atomic, time};
 
 #[derive(Debug)]
@@ -25,11 +21,11 @@ unsafe impl<'gc, T: Plain> Codec<'gc, T> for Serde {
     type Reach = ();
 
     fn form() -> Form {
-        Form { is_blank: size_of::<T>() == 0, ..Form::ORDINARY }
+        Form { is_blank: size_of::<T>() == 0, is_nullable: T::deserialize(Null).is_ok(), ..Form::ORDINARY }
     }
 
     fn absent() -> Option<T> {
-        T::deserialize(Absent).ok()
+        T::deserialize(Null).ok()
     }
 
     #[inline]
@@ -51,26 +47,6 @@ unsafe impl<'gc, T: Plain> Codec<'gc, T> for Serde {
     #[inline]
     fn link(_: &mut T, _: &mut Linker<'gc>) -> Result<(), Stopped> {
         Ok(())
-    }
-}
-
-/// Gives `None` to an `Option`, and nothing to any other type.
-struct Absent;
-
-impl<'de> Deserializer<'de> for Absent {
-    type Error = value::Error;
-
-    fn deserialize_any<V: serde::de::Visitor<'de>>(self, _: V) -> Result<V::Value, Self::Error> {
-        Err(serde::de::Error::custom("absent"))
-    }
-
-    fn deserialize_option<V: serde::de::Visitor<'de>>(self, visitor: V) -> Result<V::Value, Self::Error> {
-        visitor.visit_none()
-    }
-
-    serde::forward_to_deserialize_any! {
-        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf unit unit_struct
-        newtype_struct seq tuple tuple_struct map struct enum identifier ignored_any
     }
 }
 

@@ -56,7 +56,7 @@ impl Raw {
 pub unsafe trait Pointer<'gc>: Copy + 'gc {
     type Reach;
 
-    /// It ignores lifetimes, of which a type that is `Persist<'gc>` has only `'gc` and `'static`.
+    /// It ignores lifetimes, which in a load [cannot differ](crate::persist::load#types).
     fn target_type() -> TypeId {
         typeid::of::<Self>()
     }

@@ -3,9 +3,11 @@
 //! They are written as serde's derive writes them, with one addition. In a compact format the fields come after their
 //! number, so that a type can gain fields at its end, and so that one which has lost a field is not misread.
 
+mod choice;
 mod read;
 mod write;
 
+pub use choice::{ByNeither, ByPersist, BySerde, Choose, Chosen};
 pub(super) use read::Name;
 pub use read::{Input, Source};
 
@@ -23,14 +25,15 @@ use std::marker::PhantomData;
 /// What `#[derive(Persist)]` implements.
 ///
 /// The derive [cannot trust its input](crate::object::macro_support). So all that it calls with a field is an inherent
-/// method of a type in these signatures, which takes the field's real type, and a [`Codec`] for just that type.
+/// method of a type in these signatures, which takes the field's real type, and a [`Codec`] for just that type. Each
+/// takes `&mut self`, which is the receiver's own type, or a method of the user's trait would be found first.
 ///
 /// # Safety
 /// 1. `read` only moves the fields that it gets from `fields` into the value. *The function that gives a default takes
 ///    no argument.*
-/// 2. `link` links each of those fields once, unless it is `'static`. *The derive matches `Self` with no `..`, and has
-///    rustc confirm which fields are `'static`. Any other has one codec only.*
-/// 3. `Reach` has the [`Reached`] of each field that is linked. *[`Linker::link_field`] takes a proof of that.*
+/// 2. `link` links each of those fields once. *The derive matches `Self` with no `..`. A type that is not `'static` has one
+///    codec that can succeed.*
+/// 3. `Reach` has the [`Reached`] of each such field, unless it is `'static`. *The linker's methods take a proof of that.*
 pub unsafe trait Fields<'gc>: Sized {
     type Reach;
 
@@ -133,7 +136,7 @@ pub struct Visiting<'a, V> {
 
 impl<'gc, V: Visit<'gc>> Visiting<'_, V> {
     #[inline]
-    pub fn field<T, C: Codec<'gc, T>>(&mut self, value: &T, _: PhantomData<C>) -> Result<(), V::Error> {
+    pub fn field<T, C: Codec<'gc, T>, const F: bool>(&mut self, value: &T, _: Chosen<T, C, F>) -> Result<(), V::Error> {
         let outer = self.variant.enter(self.next, self.pass.progress());
         self.pass.field::<T, C>(self.variant.names()[self.next], value)?;
         self.pass.progress().set_field(outer);
@@ -158,19 +161,25 @@ impl<'gc> Visit<'gc> for &mut Finder<'gc> {
 impl<'gc> Linker<'gc> {
     /// The function is not called. It shows that the reach of the field's owner has that of the field.
     #[inline]
-    pub fn link_field<T, C: Codec<'gc, T>, Owner: Fields<'gc>, R: Is<Reached<'gc, T>>>(
+    pub fn link_field<T, C: Codec<'gc, T>, Owner: Fields<'gc>, R: Is<Reached<'gc, T>>, const F: bool>(
         &mut self,
         value: &mut T,
-        _: PhantomData<C>,
+        _: Chosen<T, C, F>,
         _: PhantomData<Owner>,
         _: fn(&Owner::Reach) -> &R,
     ) -> Result<(), Stopped> {
         C::link(value, self)
     }
 
-    /// Shows that a field has no pointers.
+    /// A field that is `'static` has no pointers, and so reaches nothing. It can still have a table's stand-in.
     #[inline]
-    pub fn leave_field<T: 'static>(&mut self, _: &mut T) {}
+    pub fn link_static_field<T: 'static, C: Codec<'gc, T>, const F: bool>(
+        &mut self,
+        value: &mut T,
+        _: Chosen<T, C, F>,
+    ) -> Result<(), Stopped> {
+        C::link(value, self)
+    }
 }
 
 #[derive(Debug)]

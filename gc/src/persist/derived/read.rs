@@ -1,9 +1,9 @@
 //! Reading a struct or a variant, from its fields by name or by position.
 
-use super::{Fields, Style, Variant};
+use super::{Chosen, Fields, Style, Variant};
 use crate::persist::{
     ErrorKind, Persist,
-    codec::{Codec, persisted},
+    codec::Codec,
     load::Reader,
     progress::{Progress, Stopped},
 };
@@ -261,16 +261,20 @@ impl<'gc, S: Source<'gc>> Input<S> {
         Ok(next.map(|index| self.index = index).is_some())
     }
 
-    pub fn index(&self) -> usize {
+    pub fn index(&mut self) -> usize {
         self.index
     }
 
     /// For the index of a field or a variant that the type does not have.
-    pub fn never(&self) -> ! {
+    pub fn never(&mut self) -> ! {
         unreachable!("every index is one of the shape's")
     }
 
-    pub fn read<T, C: Codec<'gc, T>>(&mut self, slot: &mut Option<T>, _: PhantomData<C>) -> Result<(), S::Error> {
+    pub fn read<T, C: Codec<'gc, T>, const F: bool>(
+        &mut self,
+        slot: &mut Option<T>,
+        _: Chosen<T, C, F>,
+    ) -> Result<(), S::Error> {
         if slot.is_some() {
             return Err(self.mismatch(self.index, "is there twice"));
         }
@@ -281,11 +285,11 @@ impl<'gc, S: Source<'gc>> Input<S> {
     }
 
     /// The value of a field that has no default.
-    pub fn require<T, C: Codec<'gc, T>>(
+    pub fn require<T, C: Codec<'gc, T>, const F: bool>(
         &mut self,
         slot: Option<T>,
         index: usize,
-        _: PhantomData<C>,
+        _: Chosen<T, C, F>,
     ) -> Result<T, S::Error> {
         let missing = || self.mismatch(index, "is missing: if it is new, mark it `#[persist(default)]`");
         slot.or_else(C::absent).ok_or_else(missing)
@@ -294,9 +298,9 @@ impl<'gc, S: Source<'gc>> Input<S> {
     pub(in crate::persist) fn only_field<T: Persist<'gc>>(&mut self) -> Result<T, S::Error> {
         let mut slot = None;
         while self.advance()? {
-            self.read(&mut slot, persisted::<T>())?;
+            self.read(&mut slot, Chosen::own())?;
         }
-        self.require(slot, 0, persisted::<T>())
+        self.require(slot, 0, Chosen::own())
     }
 
     #[cold]

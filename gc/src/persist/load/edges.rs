@@ -1,5 +1,7 @@
 //! What points to what in a file, and its strongly connected components.
 
+use std::convert::Infallible;
+
 /// The root value is node zero, an object's node is its id, and the tables that are kept aside follow.
 pub(super) type Node = u32;
 
@@ -44,6 +46,17 @@ impl Edges {
         let to_itself = self.edges.iter().find(|edge| counts(edge) && edge.from == edge.to).map(|edge| edge.from);
         let check = |members: &[Node]| if members.len() == 1 { Ok(()) } else { Err(members.iter().copied().min()) };
         to_itself.or_else(|| self.components(counts, check).err()?)
+    }
+
+    /// For each node, the number of its component, which is above those of all that it leads to.
+    pub(super) fn ranks(&self, counts: impl Fn(&Edge) -> bool) -> Vec<u32> {
+        let (mut ranks, mut rank) = (vec![0; self.nodes()], 0);
+        let Ok(()) = self.components::<Infallible>(counts, |members| {
+            members.iter().for_each(|&node| ranks[node as usize] = rank);
+            rank += 1;
+            Ok(())
+        });
+        ranks
     }
 
     /// Calls `visit` for each component of the edges that count, after all the components that it leads to. This is

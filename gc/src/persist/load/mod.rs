@@ -13,6 +13,12 @@
 //!
 //! For the same reason linking needs no barrier: it stores pointers to new objects in new objects.
 //!
+//! # Types
+//!
+//! Two pointers may share an object if their targets' types are the same but for lifetimes. That is enough, as `load`
+//! requires `T: Rebind<'gc, Output = T>`: in every type that `T` leads to, the lifetime of each `Gc` is then `'gc`, and any
+//! other is `'static`.
+//!
 //! # Tables
 //!
 //! A key's `Hash` can read whatever the key leads to, so a table whose keys have pointers is filled when all else is
@@ -33,7 +39,7 @@ pub use link::Linker;
 pub use read::Reader;
 
 use super::{AdmitsGraph, Error, ErrorKind, FILE_FIELDS, Persist, VERSION, derived::Name, progress::Progress};
-use crate::heap::Mutator;
+use crate::{heap::Mutator, object::Rebind};
 use serde::{
     Deserializer,
     de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor},
@@ -58,7 +64,7 @@ use std::{fmt, marker::PhantomData, rc::Rc};
 ///     assert!(Gc::ptr_eq(first, second));
 /// });
 /// ```
-pub fn load<'gc, 'de, T: Persist<'gc>, M: AdmitsGraph<'gc, T>, D: Deserializer<'de>>(
+pub fn load<'gc, 'de, T: Persist<'gc> + Rebind<'gc, Output = T>, M: AdmitsGraph<'gc, T>, D: Deserializer<'de>>(
     mc: &'gc Mutator<M>,
     deserializer: D,
 ) -> Result<T, Error<D::Error>> {

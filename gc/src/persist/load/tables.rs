@@ -17,7 +17,7 @@ use crate::{
     persist::{ErrorKind, codec::Form, codecs::Table, progress::Stopped},
     platform::{Address, hash::AddressMap},
 };
-use std::{collections::HashSet, convert::Infallible, mem, ptr};
+use std::{collections::HashSet, mem, ptr};
 
 /// How often the tables of a cycle are gone through before their hashes are taken never to settle.
 const MAX_ROUNDS: usize = 64;
@@ -36,6 +36,7 @@ struct Slot<'gc> {
     pending: Option<Box<dyn AnyPending<'gc> + 'gc>>,
     /// It is set once the entries are linked.
     owner: Option<Node>,
+    is_in_cell: bool,
     is_in_place: bool,
     /// What the next walk of the owner makes of that.
     belongs_in_place: bool,
@@ -59,7 +60,13 @@ impl<'gc> Linker<'gc> {
         progress.require_id(self.tables.len() as u64 + 1)?;
         let stand_in = progress.require_room(pending.table.stand_in(mc))?;
         self.tables.by_address.insert(stand_in.address(), self.tables.slots.len());
-        let slot = Slot { pending: Some(Box::new(pending)), owner: None, is_in_place: false, belongs_in_place: false };
+        let slot = Slot {
+            pending: Some(Box::new(pending)),
+            owner: None,
+            is_in_cell: false,
+            is_in_place: false,
+            belongs_in_place: false,
+        };
         self.tables.slots.push(slot);
         Ok(stand_in)
     }
@@ -72,7 +79,7 @@ impl<'gc> Linker<'gc> {
         let Some((index, mut erased)) = taken else {
             return self.within(T::IS_CELL, |linker| linker.link_entries(table));
         };
-        // SAFETY: it has that type, whose only lifetime is `'gc`.
+        // SAFETY: it has that type, and in a load two types cannot differ in lifetimes alone.
         let pending = unsafe { &mut *ptr::from_mut(&mut *erased).cast::<Pending<'gc, T>>() };
         let slot = &mut self.tables.slots[index];
         if slot.is_in_place != slot.belongs_in_place {
@@ -107,7 +114,8 @@ impl<'gc> Linker<'gc> {
     ) -> Result<(), Stopped> {
         let node = self.first_table() + index as Node;
         if self.is_linking() {
-            self.tables.slots[index].owner = Some(self.owner);
+            let slot = &mut self.tables.slots[index];
+            (slot.owner, slot.is_in_cell) = (Some(self.owner), self.origin.1);
             self.add_edge(node);
         }
         let origin = if Form::of::<T::Key>().is_identity { self.origin } else { (node, false) };
@@ -127,16 +135,10 @@ impl<'gc> Linker<'gc> {
             return Ok(());
         }
         let first_table = self.first_table();
-        let (mut ranks, mut ranked) = (vec![0; edges.nodes()], 0..);
-        let Ok(()) = edges.components::<Infallible>(
-            |edge| !edge.is_in_cell || edge.to >= first_table,
-            |members| {
-                members.iter().rev().zip(&mut ranked).for_each(|(&node, rank)| ranks[node as usize] = rank);
-                Ok(())
-            },
-        );
+        let likely = edges.ranks(|edge| !edge.is_in_cell || edge.to >= first_table);
+        let certain = edges.ranks(|edge| !edge.is_in_cell);
         let seal = self.mc().seal();
-        let mut filler = Filler { linker: self, root, seal, ranks, waiting: HashSet::new() };
+        let mut filler = Filler { linker: self, root, seal, likely, certain, waiting: HashSet::new() };
         edges.components(|_| true, |members| filler.finish_component(members))
     }
 }
@@ -145,8 +147,10 @@ struct Filler<'a, 'r, 'gc> {
     linker: &'a mut Linker<'gc>,
     root: &'a mut WalkRoot<'r, 'gc>,
     seal: Seal<'gc>,
-    /// For each node, its turn if only the pointers outside cells counted.
-    ranks: Vec<u32>,
+    /// Each node's turn by the pointers outside cells, if a hash also reads every table that it comes to.
+    likely: Vec<u32>,
+    /// The same if it reads nothing in a cell. These have no cycles.
+    certain: Vec<u32>,
     /// The owners of tables that are filled, and are not in place yet.
     waiting: HashSet<Node>,
 }
@@ -172,8 +176,12 @@ impl Filler<'_, '_, '_> {
                 self.fill(table, false).map(drop)
             }
             _ => {
-                let rank = |node: usize| self.ranks[node];
-                tables.sort_by_key(|&(owner, index)| (rank(owner as usize), rank(first_table as usize + index)));
+                // An owner's tables stay in two runs at most, as each run walks it.
+                tables.sort_by_key(|&(owner, index)| {
+                    let (owner, table) = (owner as usize, first_table as usize + index);
+                    let is_in_cell = self.linker.tables.slots[index].is_in_cell;
+                    (self.likely[owner], is_in_cell, self.certain[owner], self.likely[table], self.certain[table])
+                });
                 self.fill_cycle(&tables)
             }
         }
