@@ -5,3 +5,4 @@
 mod exactness;
 mod formats;
 mod shapes;
+mod version_1;
