@@ -12,13 +12,15 @@ mod many_heaps;
 mod map;
 mod owned;
 mod packed;
+mod persist;
 mod repeat;
 mod scaling;
 mod serial_share;
+mod tenfold;
 mod walk;
 
 use anyhow::{Context, Result};
-use tenure::{Gc, GcCell, Mutator, Root, Trace};
+use tenure::{Gc, GcCell, Mutator, Persist, Root, Trace};
 
 const MIB: usize = 1 << 20;
 
@@ -36,6 +38,7 @@ pub const ALL: &[Measurement] = &[
     packed::MEASUREMENT,
     walk::MEASUREMENT,
     map::MEASUREMENT,
+    persist::MEASUREMENT,
 ];
 
 pub struct Measurement {
@@ -72,7 +75,7 @@ fn peak_resident_mib() -> f64 {
 }
 
 /// A small object: four words with its header.
-#[derive(Trace)]
+#[derive(Trace, Persist)]
 struct Node<'gc> {
     values: [usize; 2],
     next: GcCell<Option<Gc<'gc, Node<'gc>>>>,
