@@ -36,6 +36,7 @@ pages! {
     profiling: "profiling.md",
     roots: "roots.md",
     safety: "safety.md",
+    saving: "saving.md",
     threads: "threads.md",
     trace: "trace.md",
     tree_walker: "tree-walker.md",

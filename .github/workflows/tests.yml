@@ -26,7 +26,7 @@ jobs:
           rustup toolchain install "$version" --profile minimal
           rustup default "$version"
       - run: cargo test --locked
-      - run: cargo test -p tenure -p tenure-feature-tests -p tenure-book -p lox --locked
+      - run: cargo test -p tenure -p tenure-feature-tests -p tenure-book -p document -p lox --locked
 
   stable:
     runs-on: ubuntu-latest

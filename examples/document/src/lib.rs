@@ -1,23 +1,28 @@
-//! A document tree with parent pointers, observers and undo.
+//! A document tree with parent pointers, observers and undo, which can be saved.
 //!
 //! All three make cycles: a child points to its parent, an observer to the nodes that it updates,
 //! and the history to nodes that have left the tree. Nothing here is weak, and nothing leaks.
 
 #![forbid(unsafe_code)]
 
+mod file;
+
 use std::iter;
-use tenure::{Gc, GcCell, GcFn, GcRefCell, Heap, Mutator, Root, Trace};
+use tenure::{Gc, GcCell, GcFn, GcRefCell, Heap, Mutator, Persist, Root, Trace};
 
 type NodeRef<'gc> = Gc<'gc, Node<'gc>>;
 
-#[derive(Trace)]
+// ANCHOR: node
+#[derive(Trace, Persist)]
 struct Node<'gc> {
     text: GcRefCell<String>,
     parent: GcCell<Option<NodeRef<'gc>>>,
     children: GcRefCell<Vec<NodeRef<'gc>>>,
     /// Called with this node whenever it, or one below it, has been edited.
+    #[persist(skip)]
     observers: GcRefCell<Vec<GcFn<'gc, NodeRef<'gc>, ()>>>,
 }
+// ANCHOR_END: node
 
 fn node<'gc>(mc: &'gc Mutator, text: &str) -> NodeRef<'gc> {
     let text = GcRefCell::new(text.into());
@@ -35,7 +40,7 @@ impl Node<'_> {
     }
 }
 
-#[derive(Trace)]
+#[derive(Trace, Persist)]
 enum Edit<'gc> {
     Rename { node: NodeRef<'gc>, text: String },
     Insert { parent: NodeRef<'gc>, index: usize, child: NodeRef<'gc> },
@@ -68,21 +73,31 @@ impl<'gc> Edit<'gc> {
 }
 
 // ANCHOR: struct
-#[derive(Trace)]
+#[derive(Trace, Persist)]
 struct State<'gc> {
     top: NodeRef<'gc>,
+    contents: NodeRef<'gc>,
+    body: NodeRef<'gc>,
     history: Vec<Edit<'gc>>,
 }
 
 /// An ordinary Rust type, with no lifetime: the rest of an application never sees the collector.
-struct Document {
+pub struct Document {
     heap: Heap,
     state: Root<State<'static>>,
 }
 // ANCHOR_END: struct
 
+impl<'gc> State<'gc> {
+    /// Has the table of contents follow the body's sections.
+    fn observe_body(&self, mc: &'gc Mutator) {
+        self.body.observers.borrow_mut().push(GcFn::new(mc, self.contents, |_, contents, body: &mut NodeRef| {
+            contents.text.replace(format!("sections: {}", body.children.borrow().len()));
+        }));
+    }
+}
+
 impl Document {
-    /// It starts with a table of contents, which follows the body's sections.
     fn new() -> Self {
         let heap = Heap::new();
         let state = heap.enter(|mc| {
@@ -90,10 +105,9 @@ impl Document {
             for (index, child) in [contents, body].into_iter().enumerate() {
                 Edit::Insert { parent: top, index, child }.apply(mc);
             }
-            body.observers.borrow_mut().push(GcFn::new(mc, contents, |_, contents, body: &mut NodeRef| {
-                contents.text.replace(format!("sections: {}", body.children.borrow().len()));
-            }));
-            mc.root(State { top, history: Vec::new() })
+            let state = State { top, contents, body, history: Vec::new() };
+            state.observe_body(mc);
+            mc.root(state)
         });
         Self { heap, state }
     }
@@ -124,18 +138,19 @@ impl Document {
     }
 
     /// Returns false if there was nothing to undo.
-    fn undo(&mut self) -> bool {
+    pub fn undo(&mut self) -> bool {
         self.heap.enter(|mc| self.state.get_mut(mc).history.pop().map(|edit| edit.apply(mc)).is_some())
     }
 
-    fn outline(&self) -> String {
+    pub fn outline(&self) -> String {
         self.heap.enter(|mc| self.state.get_ref(mc).top.outline())
     }
 }
 
 const BODY: &[usize] = &[1];
 
-fn draft() -> Document {
+/// A document with five edits behind it.
+pub fn draft() -> Document {
     let mut document = Document::new();
     document.append(BODY, "Roots");
     document.append(&[1, 0], "Guards");
@@ -143,14 +158,6 @@ fn draft() -> Document {
     document.rename(&[1, 1], "Cells");
     document.remove(BODY, 0);
     document
-}
-
-fn main() {
-    let mut document = draft();
-    println!("{}", document.outline());
-    while document.undo() {
-        println!("undo: {}", document.outline());
-    }
 }
 
 #[test]
