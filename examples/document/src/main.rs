@@ -5,7 +5,7 @@
 use anyhow::{Context, Result};
 use clap::Parser;
 use document::{Document, draft};
-use std::path::PathBuf;
+use std::{path::PathBuf, process::ExitCode};
 
 /// A document tree that is saved with its undo history.
 #[derive(Parser)]
@@ -16,8 +16,14 @@ enum Command {
     Open { file: PathBuf },
 }
 
-fn main() -> Result<()> {
-    match Command::parse() {
+fn main() -> ExitCode {
+    let Err(error) = run(Command::parse()) else { return ExitCode::SUCCESS };
+    eprintln!("error: {error:#}");
+    ExitCode::FAILURE
+}
+
+fn run(command: Command) -> Result<()> {
+    match command {
         Command::Save { file } => {
             let document = draft();
             document.save(&file).with_context(|| format!("cannot save {}", file.display()))?;
