@@ -152,8 +152,9 @@ impl<T> Either<'_, T> {
 }
 
 pub trait ByPersist<'gc, T: Persist<'gc>> {
-    fn __codec(&self) -> PhantomData<T::__Codec> {
-        PhantomData
+    /// The codec is opaque, as one that serves many types would not tell rustc which is meant.
+    fn __codec(&self) -> PhantomData<impl Codec<'gc, T> + use<'gc, Self, T>> {
+        PhantomData::<T::__Codec>
     }
 }
 
