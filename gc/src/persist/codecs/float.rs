@@ -12,14 +12,14 @@ use serde::{
     de::{Error, IgnoredAny, MapAccess, SeqAccess, Unexpected, Visitor},
     ser::SerializeSeq,
 };
-use std::{fmt, marker::PhantomData};
+use std::{convert::identity, fmt, marker::PhantomData};
 
 pub struct Float;
 
 struct FromText<T>(PhantomData<T>);
 
 macro_rules! floats {
-    ($($float:ident),+) => {$(
+    ($($float:ident from $convert:expr),+) => {$(
         use_codec!(Float: [] $float);
 
         // SAFETY: it has no pointers.
@@ -63,7 +63,7 @@ macro_rules! floats {
             }
 
             fn visit_f64<E>(self, number: f64) -> Result<$float, E> {
-                Ok(number as $float)
+                Ok($convert(number))
             }
 
             fn visit_i64<E>(self, number: i64) -> Result<$float, E> {
@@ -88,4 +88,15 @@ macro_rules! floats {
     )+};
 }
 
-floats!(f32, f64);
+floats!(f32 from narrow, f64 from identity);
+
+/// The `f32` whose digits a format has read as an `f64`.
+fn narrow(number: f64) -> f32 {
+    const HALF: u64 = 1 << (f64::MANTISSA_DIGITS - f32::MANTISSA_DIGITS - 1);
+    // The first rounding can land halfway between two. Only the digits tell which of them is nearer.
+    if number.to_bits() % (2 * HALF) == HALF {
+        number.to_string().parse().unwrap_or(number as f32)
+    } else {
+        number as f32
+    }
+}
