@@ -155,7 +155,10 @@ where
     table_methods!();
 
     fn find_in_target(self, finder: &mut Finder<'gc>) -> Result<(), Stopped> {
-        for (key, entry) in keyed_entries(self.0) {
+        let mut entries = keyed_entries(self.0);
+        // The table's own order goes by identity hashes, which would give equal graphs different files.
+        entries.sort_by_cached_key(|&(key, _)| finder.id_of(key));
+        for (key, entry) in entries {
             entry.value().into_iter().for_each(|value| finder.add_ephemeron(key.address(), value));
         }
         Ok(())

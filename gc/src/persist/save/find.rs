@@ -59,6 +59,10 @@ impl<'gc> Finder<'gc> {
         Own::<T>::find(value, self)
     }
 
+    pub(in crate::persist) fn id_of<P: Pointer<'gc>>(&self, pointer: P) -> Option<u32> {
+        self.ids.get(&pointer.address()).copied()
+    }
+
     pub(in crate::persist) fn add_object<P: Pointer<'gc>>(&mut self, pointer: P) -> Result<(), Stopped> {
         let next = self.ids.len() as u64 + 1;
         let Entry::Vacant(entry) = self.ids.entry(pointer.address()) else { return Ok(()) };
