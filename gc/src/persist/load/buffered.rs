@@ -169,12 +169,28 @@ impl<'de> Deserializer<'de> for Buffered {
         }
     }
 
-    fn deserialize_unit_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> Result<V::Value, Error> {
+    fn deserialize_char<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        // Some libraries for CBOR write its number.
+        let from_number = match self.content {
+            Content::Unsigned(number) if !self.is_human_readable => number.try_into().ok().and_then(char::from_u32),
+            _ => None,
+        };
+        match from_number {
+            Some(letter) => visitor.visit_char(letter),
+            None => self.deserialize_any(visitor),
+        }
+    }
+
+    fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
         match &self.content {
-            // MessagePack's spelling.
+            // The spelling of some libraries for CBOR and MessagePack.
             Content::List(items) if items.is_empty() => visitor.visit_unit(),
             _ => self.deserialize_any(visitor),
         }
+    }
+
+    fn deserialize_unit_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> Result<V::Value, Error> {
+        self.deserialize_unit(visitor)
     }
 
     fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> Result<V::Value, Error> {
@@ -211,6 +227,6 @@ impl<'de> Deserializer<'de> for Buffered {
     }
 
     forward_to_deserialize_any! {
-        f32 f64 char str string bytes byte_buf unit seq tuple tuple_struct map struct identifier ignored_any
+        f32 f64 str string bytes byte_buf seq tuple tuple_struct map struct identifier ignored_any
     }
 }
