@@ -175,7 +175,7 @@ unsafe impl<'gc, T: Persist<'gc>> Pointer<'gc> for Gc<'gc, T> {
         input: D,
     ) -> Result<Self, D::Error> {
         let value = reader.read::<T, D>(input)?;
-        reader.require_room(reader.mc().try_alloc(value))
+        reader.allocate(value, |mc, value| mc.try_alloc(value))
     }
 
     unsafe fn link_target(self, linker: &mut Linker<'gc>) -> Result<(), Stopped> {
@@ -244,7 +244,7 @@ unsafe impl<'gc, T: Persist<'gc>> Pointer<'gc> for Gc<'gc, [T]> {
         input: D,
     ) -> Result<Self, D::Error> {
         let items = reader.read_each::<T, D>(input)?;
-        reader.require_room(reader.mc().try_alloc_slice(items))
+        reader.allocate(items, |mc, items| mc.try_alloc_slice(items))
     }
 
     unsafe fn link_target(self, linker: &mut Linker<'gc>) -> Result<(), Stopped> {
@@ -283,8 +283,8 @@ unsafe impl<'gc, H: Persist<'gc>, T: Persist<'gc>> Pointer<'gc> for Gc<'gc, With
         reader: &mut Reader<'de, 'gc, A>,
         input: D,
     ) -> Result<Self, D::Error> {
-        let (head, tail) = reader.read::<(H, Vec<T>), D>(input)?;
-        reader.require_room(reader.mc().try_alloc_with_tail(head, tail))
+        let parts = reader.read::<(H, Vec<T>), D>(input)?;
+        reader.allocate(parts, |mc, (head, tail)| mc.try_alloc_with_tail(head, tail))
     }
 
     unsafe fn link_target(self, linker: &mut Linker<'gc>) -> Result<(), Stopped> {

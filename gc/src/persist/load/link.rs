@@ -104,9 +104,14 @@ impl<'gc> Linker<'gc> {
             return Err(self.progress.fail(ErrorKind::Cycle, "it leads back to itself through no cell"));
         }
         self.fill_tables(&edges, &mut root)?;
-        // Making an object does not wait for the heap to accept what that owns.
         self.progress.place.set(None);
-        self.progress.require_room(self.mc.require_within_limit())
+        self.require_within_limit()
+    }
+
+    /// Making an object does not wait for the heap to accept what that owns.
+    pub(super) fn require_within_limit(&self) -> Result<(), Stopped> {
+        let message = "out of memory: what the objects own has taken the heap past its limit";
+        self.mc.require_within_limit().map_err(|_| self.progress.fail(ErrorKind::OutOfMemory, message))
     }
 
     pub(super) fn object(&self, id: u32) -> Option<Object<'gc>> {

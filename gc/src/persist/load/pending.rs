@@ -3,6 +3,7 @@
 use super::Linker;
 use crate::{
     heap::Mutator,
+    object::Trace,
     persist::{
         codecs::Table,
         progress::{Progress, Stopped},
@@ -36,6 +37,15 @@ impl<'gc, T: Table<'gc>> Pending<'gc, T> {
     pub(super) fn new(mc: &'gc Mutator, entries: Vec<Entry<'gc, T>>) -> Result<Self, OutOfMemory> {
         let table = T::with_room(mc, entries.len())?;
         Ok(Self { table, left_out: entries.into_iter().enumerate().collect(), fingerprint: None })
+    }
+
+    /// What the table will own once it is filled. One whose storage is in the heap reports that itself.
+    pub(super) fn bytes_outside_heap(&self) -> usize {
+        let entries = self.left_out.iter().map(|(_, entry)| entry.owned_bytes());
+        match self.table.storage_bytes() {
+            0 => 0,
+            storage => entries.fold(storage, usize::saturating_add),
+        }
     }
 
     pub(super) fn fill_once(&mut self, mc: &'gc Mutator, progress: &Progress) -> Result<(), Stopped> {
@@ -90,14 +100,7 @@ pub(super) trait AnyPending<'gc> {
 
     fn link(&mut self, index: usize, linker: &mut Linker<'gc>) -> Result<(), Stopped>;
 
-    /// If it `is_in_heap`, the heap is told of its storage, which its owner did not have when it was measured.
-    fn fill(
-        &mut self,
-        mc: &'gc Mutator,
-        progress: &Progress,
-        is_in_cycle: bool,
-        is_in_heap: bool,
-    ) -> Result<Filled, Stopped>;
+    fn fill(&mut self, mc: &'gc Mutator, progress: &Progress, is_in_cycle: bool) -> Result<Filled, Stopped>;
 }
 
 impl<'gc, T: Table<'gc>> AnyPending<'gc> for Pending<'gc, T> {
@@ -109,21 +112,10 @@ impl<'gc, T: Table<'gc>> AnyPending<'gc> for Pending<'gc, T> {
         linker.link_pending(index, self)
     }
 
-    fn fill(
-        &mut self,
-        mc: &'gc Mutator,
-        progress: &Progress,
-        is_in_cycle: bool,
-        is_in_heap: bool,
-    ) -> Result<Filled, Stopped> {
-        let is_first = self.fingerprint.is_none();
-        let filled = match is_in_cycle {
-            true => progress.require_room(self.fill_again(mc))?,
-            false => self.fill_once(mc, progress).map(|()| Filled::default())?,
-        };
-        if is_first && is_in_heap {
-            mc.report_growth(self.table.storage_bytes());
+    fn fill(&mut self, mc: &'gc Mutator, progress: &Progress, is_in_cycle: bool) -> Result<Filled, Stopped> {
+        match is_in_cycle {
+            true => progress.require_room(self.fill_again(mc)),
+            false => self.fill_once(mc, progress).map(|()| Filled::default()),
         }
-        Ok(filled)
     }
 }

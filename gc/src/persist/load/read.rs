@@ -10,7 +10,9 @@ use super::{
     link::{Kind, Object, Unlinked},
 };
 use crate::{
+    config::tunables::OWNED_REPORT_BYTES,
     heap::Mutator,
+    object::Trace,
     persist::{
         ErrorKind, Persist,
         codecs::{Pointer, Raw, Table},
@@ -23,7 +25,7 @@ use serde::{
     Deserializer,
     de::{DeserializeSeed, Error, SeqAccess, Visitor},
 };
-use std::{collections::HashMap, fmt, marker::PhantomData};
+use std::{collections::HashMap, fmt, marker::PhantomData, mem::needs_drop};
 
 pub struct Reader<'de, 'gc, A: SeqAccess<'de>> {
     linker: Linker<'gc>,
@@ -32,6 +34,8 @@ pub struct Reader<'de, 'gc, A: SeqAccess<'de>> {
     buffered: HashMap<u32, Buffered>,
     /// Buffered objects that are now awaited.
     revived: Vec<(u32, Buffered)>,
+    /// What the objects that were made since the last look at the heap's limit own.
+    unchecked_bytes: usize,
 }
 
 struct Awaited<'de, 'gc, A: SeqAccess<'de>> {
@@ -56,6 +60,24 @@ impl<'de, 'gc, A: SeqAccess<'de>> Reader<'de, 'gc, A> {
 
     pub(in crate::persist) fn require_room<T, E: Error>(&self, result: Result<T, OutOfMemory>) -> Result<T, E> {
         self.progress().require_room(result).map_err(Stopped::in_reading)
+    }
+
+    /// Makes an object of `parts`. What they own counts against the heap's limit before the next object is read.
+    #[inline]
+    pub(in crate::persist) fn allocate<T: Trace, P, E: Error>(
+        &mut self,
+        parts: T,
+        allocate: impl FnOnce(&'gc Mutator, T) -> Result<P, OutOfMemory>,
+    ) -> Result<P, E> {
+        if needs_drop::<T>() {
+            self.unchecked_bytes = self.unchecked_bytes.saturating_add(parts.owned_bytes());
+        }
+        let pointer = self.require_room(allocate(self.mc(), parts))?;
+        if self.unchecked_bytes >= OWNED_REPORT_BYTES {
+            self.unchecked_bytes = 0;
+            self.linker.require_within_limit().map_err(Stopped::in_reading)?;
+        }
+        Ok(pointer)
     }
 
     /// An unlinked pointer to the object with this id, which is from now on taken to be a `P`'s target.
@@ -162,8 +184,8 @@ impl<'de, 'gc, T: Persist<'gc>> Visitor<'de> for Objects<'gc, T> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Self::Value, A::Error> {
-        let (awaited, buffered, revived) = Default::default();
-        let mut reader = Reader::<A> { linker: self.0, awaited, buffered, revived };
+        let (awaited, buffered, revived, unchecked_bytes) = Default::default();
+        let mut reader = Reader::<A> { linker: self.0, awaited, buffered, revived, unchecked_bytes };
         reader.progress().start_object(0, None);
         let root = list.next_element_seed(reader.seed())?;
         let root = root.ok_or_else(|| reader.progress().fail(ErrorKind::Mismatch, "it is missing").in_reading())?;

@@ -57,6 +57,12 @@ impl<'gc> Linker<'gc> {
             return pending.fill_once(mc, progress).map(|()| pending.table);
         }
         progress.require_id(self.tables.len() as u64 + 1)?;
+        // Its owner will be measured without it. The root value is not in the heap.
+        let bytes = pending.bytes_outside_heap();
+        if bytes > 0 && progress.place.get().is_some_and(|place| place.object != 0) {
+            mc.report_growth(bytes);
+            self.require_within_limit()?;
+        }
         let stand_in = progress.require_room(pending.table.stand_in(mc))?;
         self.tables.by_address.insert(stand_in.address(), self.tables.slots.len());
         let slot = Slot { pending: Some(Box::new(pending)), owner: None, is_in_place: false, belongs_in_place: false };
@@ -217,7 +223,7 @@ impl Filler<'_, '_, '_> {
         // Its keys may have tables of their own inline.
         self.seal.require_unbroken();
         pending.link(index, linker)?;
-        let filled = pending.fill(linker.mc(), linker.progress(), is_in_cycle, owner != 0)?;
+        let filled = pending.fill(linker.mc(), linker.progress(), is_in_cycle)?;
         let slot = &mut linker.tables.slots[index];
         (slot.pending, slot.belongs_in_place) = (Some(pending), true);
         Ok(filled)
