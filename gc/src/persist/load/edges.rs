@@ -1,5 +1,7 @@
 //! What points to what in a file, and its strongly connected components.
 
+use std::mem;
+
 /// The root value is node zero, an object's node is its id, and the tables that are kept aside follow.
 pub(super) type Node = u32;
 
@@ -44,6 +46,29 @@ impl Edges {
         let to_itself = self.edges.iter().find(|edge| counts(edge) && edge.from == edge.to).map(|edge| edge.from);
         let check = |members: &[Node]| if members.len() == 1 { Ok(()) } else { Err(members.iter().copied().min()) };
         to_itself.or_else(|| self.components(counts, check).err()?)
+    }
+
+    /// The nodes as a depth-first search finishes them: each after its targets, except where an edge closes a cycle.
+    pub(super) fn postorder(
+        &self,
+        starts: impl IntoIterator<Item = Node>,
+        counts: impl Fn(&Edge) -> bool,
+    ) -> Vec<Node> {
+        let (mut is_seen, mut order, mut path) = (vec![false; self.nodes()], Vec::new(), Vec::new());
+        let mut is_new = |node: Node| !mem::replace(&mut is_seen[node as usize], true);
+        for start in starts {
+            path.extend(is_new(start).then(|| (start, self.of(start).iter())));
+            while let Some((node, edges)) = path.last_mut() {
+                match edges.find(|edge| counts(edge) && is_new(edge.to)) {
+                    Some(edge) => path.push((edge.to, self.of(edge.to).iter())),
+                    None => {
+                        order.push(*node);
+                        path.pop();
+                    }
+                }
+            }
+        }
+        order
     }
 
     /// Calls `visit` for each component of the edges that count, after all the components that it leads to. This is

@@ -17,7 +17,10 @@ use crate::{
     persist::{ErrorKind, codec::Form, codecs::Table, progress::Stopped},
     platform::{Address, hash::AddressMap},
 };
-use std::{collections::HashSet, convert::Infallible, mem, ptr};
+use std::{
+    collections::{HashMap, HashSet},
+    mem, ptr,
+};
 
 /// How often the tables of a cycle are gone through before their hashes are taken never to settle.
 const MAX_ROUNDS: usize = 64;
@@ -132,18 +135,22 @@ impl<'gc> Linker<'gc> {
         if self.tables.len() == 0 {
             return Ok(());
         }
-        let first_table = self.first_table();
-        let (mut ranks, mut ranked) = (vec![0; edges.nodes()], 0..);
-        let Ok(()) = edges.components::<Infallible>(
-            |edge| !edge.is_in_cell || edge.to >= first_table,
-            |members| {
-                members.iter().rev().zip(&mut ranked).for_each(|(&node, rank)| ranks[node as usize] = rank);
-                Ok(())
-            },
-        );
-        let seal = self.mc().seal();
+        let (ranks, seal) = (self.rank_tables(edges), self.mc().seal());
         let mut filler = Filler { linker: self, root, seal, ranks, waiting: HashSet::new() };
         edges.components(|_| true, |members| filler.finish_component(members))
+    }
+
+    /// Gives each table a turn after those that its keys lead to through no cell. Where that leaves a choice, it also
+    /// comes after the tables in the cells of what they lead to.
+    fn rank_tables(&self, edges: &Edges) -> Vec<u32> {
+        let (first_table, nodes) = (self.first_table(), (0..edges.nodes() as Node).rev());
+        let preferred = edges.postorder(nodes, |edge| !edge.is_in_cell || edge.to >= first_table);
+        let order = edges.postorder(preferred, |edge| !edge.is_in_cell);
+        let mut ranks = vec![0; self.tables.len()];
+        for (index, rank) in order.into_iter().filter_map(|node| node.checked_sub(first_table)).zip(0..) {
+            ranks[index as usize] = rank;
+        }
+        ranks
     }
 }
 
@@ -151,7 +158,7 @@ struct Filler<'a, 'r, 'gc> {
     linker: &'a mut Linker<'gc>,
     root: &'a mut WalkRoot<'r, 'gc>,
     seal: Seal<'gc>,
-    /// For each node, its turn if only the pointers outside cells counted.
+    /// For each table, its turn in a cycle.
     ranks: Vec<u32>,
     /// The owners of tables that are filled, and are not in place yet.
     waiting: HashSet<Node>,
@@ -178,8 +185,10 @@ impl Filler<'_, '_, '_> {
                 self.fill(table, false).map(drop)
             }
             _ => {
-                let rank = |node: usize| self.ranks[node];
-                tables.sort_by_key(|&(owner, index)| (rank(owner as usize), rank(first_table as usize + index)));
+                // An owner's tables stay together, as it is walked for them. They go when the last one's turn comes.
+                tables.sort_by_key(|&(_, index)| self.ranks[index]);
+                let turns: HashMap<_, _> = tables.iter().map(|&(owner, index)| (owner, self.ranks[index])).collect();
+                tables.sort_by_cached_key(|(owner, _)| turns[owner]);
                 self.fill_cycle(&tables)
             }
         }
