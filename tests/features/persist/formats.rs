@@ -1,5 +1,6 @@
 //! The serde formats that the tests go through.
 
+use serde::{Serialize, Serializer, ser::SerializeSeq};
 use std::fmt::Display;
 use tenure::{
     Mutator, Persist,
@@ -35,7 +36,57 @@ impl<E: Display> From<persist::Error<E>> for Failure {
     }
 }
 
+impl Failure {
+    #[track_caller]
+    pub fn assert_is(&self, kind: ErrorKind, object: Option<usize>, part_of_message: &str) {
+        assert!(self.kind == kind && self.object == object && self.message.contains(part_of_message), "{self:?}");
+    }
+}
+
+/// The root value, and objects of one type.
+struct Objects<'a, R, O>(R, &'a [O]);
+
+impl<R: Serialize, O: Serialize> Serialize for Objects<'_, R, O> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let mut list = out.serialize_seq(Some(1 + self.1.len()))?;
+        list.serialize_element(&self.0)?;
+        self.1.iter().try_for_each(|object| list.serialize_element(object))?;
+        list.end()
+    }
+}
+
+/// Stands for any struct with one unnamed field in a forged file.
+#[derive(Serialize, Clone)]
+pub struct Newtype<T>(pub T);
+
 impl Format {
+    /// Writes a value with serde alone.
+    pub fn encode(self, value: &impl Serialize) -> Vec<u8> {
+        match self {
+            Self::Json => serde_json::to_vec(value).unwrap(),
+            Self::Ron => ron::to_string(value).unwrap().into(),
+            Self::Cbor => minicbor_serde::to_vec(value).unwrap(),
+            Self::MessagePack => rmp_serde::to_vec(value).unwrap(),
+            Self::Postcard => postcard::to_allocvec(value).unwrap(),
+            Self::Bincode => bincode::Options::serialize(bincode::options(), value).unwrap(),
+        }
+    }
+
+    /// A file that no graph need have given. A pointer is a `u64`, and a weak one an `i64`.
+    pub fn forge(self, root: impl Serialize, objects: &[impl Serialize]) -> Vec<u8> {
+        self.forge_version(1, root, objects)
+    }
+
+    pub fn forge_version(self, version: u32, root: impl Serialize, objects: &[impl Serialize]) -> Vec<u8> {
+        #[derive(Serialize)]
+        struct Graph<T> {
+            version: u32,
+            objects: T,
+        }
+
+        self.encode(&Graph { version, objects: Objects(root, objects) })
+    }
+
     pub fn save<'gc>(self, value: &impl Persist<'gc>) -> Result<Vec<u8>, Failure> {
         let mut file = Vec::new();
         match self {

@@ -2,5 +2,16 @@
 
 #![forbid(unsafe_code)]
 
+mod collections;
+mod containers;
+mod damage;
+mod evolution;
 mod formats;
+mod hashing;
+mod limits;
+mod plain;
+mod saving;
 mod shapes;
+mod situations;
+mod tables;
+mod weak;
