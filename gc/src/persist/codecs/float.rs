@@ -12,19 +12,14 @@ use serde::{
     de::{Error, IgnoredAny, MapAccess, SeqAccess, Unexpected, Visitor},
     ser::SerializeSeq,
 };
-use std::{fmt, marker::PhantomData};
+use std::{convert::identity, fmt, marker::PhantomData};
 
 pub struct Float;
 
 struct FromText<T>(PhantomData<T>);
 
-/// Text is read as an `f64`, and rounding an `f32`'s shortest digits twice can change it.
-fn survives_as_f64(value: f32) -> bool {
-    format!("{value:e}").parse::<f64>().is_ok_and(|wide| wide as f32 == value)
-}
-
 macro_rules! floats {
-    ($($float:ident),+) => {$(
+    ($($float:ident from $convert:expr),+) => {$(
         use_codec!(Float: [] $float);
 
         // SAFETY: it has no pointers.
@@ -41,12 +36,7 @@ macro_rules! floats {
                 _: &Writer<'gc, Q>,
                 out: S,
             ) -> Result<S::Ok, S::Error> {
-                match f64::from(*value) {
-                    _ if !out.is_human_readable() => value.serialize(out),
-                    wide if !wide.is_finite() => out.collect_str(value),
-                    wide if size_of::<$float>() < size_of::<f64>() && !survives_as_f64(wide as f32) => wide.serialize(out),
-                    _ => value.serialize(out),
-                }
+                if value.is_finite() || !out.is_human_readable() { value.serialize(out) } else { out.collect_str(value) }
             }
 
             fn read<'de, A: SeqAccess<'de>, D: Deserializer<'de>>(
@@ -73,7 +63,7 @@ macro_rules! floats {
             }
 
             fn visit_f64<E>(self, number: f64) -> Result<$float, E> {
-                Ok(number as $float)
+                Ok($convert(number))
             }
 
             fn visit_i64<E>(self, number: i64) -> Result<$float, E> {
@@ -98,4 +88,15 @@ macro_rules! floats {
     )+};
 }
 
-floats!(f32, f64);
+floats!(f32 from narrow, f64 from identity);
+
+/// The `f32` whose digits a format has read as an `f64`.
+fn narrow(number: f64) -> f32 {
+    const HALF: u64 = 1 << (f64::MANTISSA_DIGITS - f32::MANTISSA_DIGITS - 1);
+    // The first rounding can land halfway between two. Only the digits tell which of them is nearer.
+    if number.to_bits() % (2 * HALF) == HALF {
+        number.to_string().parse().unwrap_or(number as f32)
+    } else {
+        number as f32
+    }
+}

@@ -1,6 +1,6 @@
 //! What points to what in a file, and its strongly connected components.
 
-use std::convert::Infallible;
+use std::mem;
 
 /// The root value is node zero, an object's node is its id, and the tables that are kept aside follow.
 pub(super) type Node = u32;
@@ -48,15 +48,27 @@ impl Edges {
         to_itself.or_else(|| self.components(counts, check).err()?)
     }
 
-    /// For each node, the number of its component, which is above those of all that it leads to.
-    pub(super) fn ranks(&self, counts: impl Fn(&Edge) -> bool) -> Vec<u32> {
-        let (mut ranks, mut rank) = (vec![0; self.nodes()], 0);
-        let Ok(()) = self.components::<Infallible>(counts, |members| {
-            members.iter().for_each(|&node| ranks[node as usize] = rank);
-            rank += 1;
-            Ok(())
-        });
-        ranks
+    /// The nodes as a depth-first search finishes them: each after its targets, except where an edge closes a cycle.
+    pub(super) fn postorder(
+        &self,
+        starts: impl IntoIterator<Item = Node>,
+        counts: impl Fn(&Edge) -> bool,
+    ) -> Vec<Node> {
+        let (mut is_seen, mut order, mut path) = (vec![false; self.nodes()], Vec::new(), Vec::new());
+        let mut is_new = |node: Node| !mem::replace(&mut is_seen[node as usize], true);
+        for start in starts {
+            path.extend(is_new(start).then(|| (start, self.of(start).iter())));
+            while let Some((node, edges)) = path.last_mut() {
+                match edges.find(|edge| counts(edge) && is_new(edge.to)) {
+                    Some(edge) => path.push((edge.to, self.of(edge.to).iter())),
+                    None => {
+                        order.push(*node);
+                        path.pop();
+                    }
+                }
+            }
+        }
+        order
     }
 
     /// Calls `visit` for each component of the edges that count, after all the components that it leads to. This is

@@ -17,7 +17,10 @@ use crate::{
     persist::{ErrorKind, codec::Form, codecs::Table, progress::Stopped},
     platform::{Address, hash::AddressMap},
 };
-use std::{collections::HashSet, mem, ptr};
+use std::{
+    collections::{HashMap, HashSet},
+    mem, ptr,
+};
 
 /// How often the tables of a cycle are gone through before their hashes are taken never to settle.
 const MAX_ROUNDS: usize = 64;
@@ -58,6 +61,12 @@ impl<'gc> Linker<'gc> {
             return pending.fill_once(mc, progress).map(|()| pending.table);
         }
         progress.require_id(self.tables.len() as u64 + 1)?;
+        // Its owner will be measured without it. The root value is not in the heap.
+        let bytes = pending.bytes_outside_heap();
+        if bytes > 0 && progress.place.get().is_some_and(|place| place.object != 0) {
+            mc.report_growth(bytes);
+            self.require_within_limit()?;
+        }
         let stand_in = progress.require_room(pending.table.stand_in(mc))?;
         self.tables.by_address.insert(stand_in.address(), self.tables.slots.len());
         let slot = Slot {
@@ -134,12 +143,22 @@ impl<'gc> Linker<'gc> {
         if self.tables.len() == 0 {
             return Ok(());
         }
-        let first_table = self.first_table();
-        let likely = edges.ranks(|edge| !edge.is_in_cell || edge.to >= first_table);
-        let certain = edges.ranks(|edge| !edge.is_in_cell);
-        let seal = self.mc().seal();
-        let mut filler = Filler { linker: self, root, seal, likely, certain, waiting: HashSet::new() };
+        let (ranks, seal) = (self.rank_tables(edges), self.mc().seal());
+        let mut filler = Filler { linker: self, root, seal, ranks, waiting: HashSet::new() };
         edges.components(|_| true, |members| filler.finish_component(members))
+    }
+
+    /// Gives each table a turn after those that its keys lead to through no cell. Where that leaves a choice, it also
+    /// comes after the tables in the cells of what they lead to.
+    fn rank_tables(&self, edges: &Edges) -> Vec<u32> {
+        let (first_table, nodes) = (self.first_table(), (0..edges.nodes() as Node).rev());
+        let preferred = edges.postorder(nodes, |edge| !edge.is_in_cell || edge.to >= first_table);
+        let order = edges.postorder(preferred, |edge| !edge.is_in_cell);
+        let mut ranks = vec![0; self.tables.len()];
+        for (index, rank) in order.into_iter().filter_map(|node| node.checked_sub(first_table)).zip(0..) {
+            ranks[index as usize] = rank;
+        }
+        ranks
     }
 }
 
@@ -147,10 +166,8 @@ struct Filler<'a, 'r, 'gc> {
     linker: &'a mut Linker<'gc>,
     root: &'a mut WalkRoot<'r, 'gc>,
     seal: Seal<'gc>,
-    /// Each node's turn by the pointers outside cells, if a hash also reads every table that it comes to.
-    likely: Vec<u32>,
-    /// The same if it reads nothing in a cell. These have no cycles.
-    certain: Vec<u32>,
+    /// For each table, its turn in a cycle.
+    ranks: Vec<u32>,
     /// The owners of tables that are filled, and are not in place yet.
     waiting: HashSet<Node>,
 }
@@ -176,12 +193,12 @@ impl Filler<'_, '_, '_> {
                 self.fill(table, false).map(drop)
             }
             _ => {
-                // An owner's tables stay in two runs at most, as each run walks it.
-                tables.sort_by_key(|&(owner, index)| {
-                    let (owner, table) = (owner as usize, first_table as usize + index);
-                    let is_in_cell = self.linker.tables.slots[index].is_in_cell;
-                    (self.likely[owner], is_in_cell, self.certain[owner], self.likely[table], self.certain[table])
-                });
+                // An owner is walked for each run of its tables, so it gets two: those outside cells, whose order is
+                // certain, and the rest. A run goes when its last table's turn comes.
+                let run = |&(owner, index): &Owned| (owner, self.linker.tables.slots[index].is_in_cell);
+                tables.sort_by_key(|&(_, index)| self.ranks[index]);
+                let turns: HashMap<_, _> = tables.iter().map(|table| (run(table), self.ranks[table.1])).collect();
+                tables.sort_by_cached_key(|table| turns[&run(table)]);
                 self.fill_cycle(&tables)
             }
         }
@@ -225,7 +242,7 @@ impl Filler<'_, '_, '_> {
         // Its keys may have tables of their own inline.
         self.seal.require_unbroken();
         pending.link(index, linker)?;
-        let filled = pending.fill(linker.mc(), linker.progress(), is_in_cycle, owner != 0)?;
+        let filled = pending.fill(linker.mc(), linker.progress(), is_in_cycle)?;
         let slot = &mut linker.tables.slots[index];
         (slot.pending, slot.belongs_in_place) = (Some(pending), true);
         Ok(filled)
