@@ -1,5 +1,6 @@
 //! The first pass of a save, which numbers the objects.
 
+use super::ids::Ids;
 use crate::{
     object::Gc,
     persist::{
@@ -11,12 +12,11 @@ use crate::{
     },
     platform::{Address, hash::AddressMap},
 };
-use std::collections::{VecDeque, hash_map::Entry};
+use std::collections::VecDeque;
 
 pub struct Finder<'gc> {
     pub(in crate::persist) progress: Progress,
-    /// No object moves while `'gc` lasts, so its address stands for it.
-    pub(super) ids: AddressMap<Address, u32>,
+    pub(super) ids: Ids,
     queue: VecDeque<Search<'gc>>,
     /// The values of weak maps, under keys that have not been found yet.
     ephemerons: AddressMap<Address, Vec<Search<'gc>>>,
@@ -60,13 +60,14 @@ impl<'gc> Finder<'gc> {
     }
 
     pub(in crate::persist) fn id_of<P: Pointer<'gc>>(&self, pointer: P) -> Option<u32> {
-        self.ids.get(&pointer.address()).copied()
+        self.ids.get(pointer.address())
     }
 
     pub(in crate::persist) fn add_object<P: Pointer<'gc>>(&mut self, pointer: P) -> Result<(), Stopped> {
-        let next = self.ids.len() as u64 + 1;
-        let Entry::Vacant(entry) = self.ids.entry(pointer.address()) else { return Ok(()) };
-        let object = *entry.insert(self.progress.require_id(next)?);
+        let object = self.progress.require_id(self.ids.len() as u64 + 1)?;
+        if !self.ids.insert(pointer.address(), object) {
+            return Ok(());
+        }
         let place = Place { object, type_name: Some(P::target_name), field: None };
         self.queue.push_back(Search::new(pointer, Some(place)));
         if !self.ephemerons.is_empty() {
@@ -78,7 +79,7 @@ impl<'gc> Finder<'gc> {
     /// Looks into a weak map's value once its key is found. The value is written as a part of the map.
     pub(in crate::persist) fn add_ephemeron<V: Persist<'gc>>(&mut self, key: Address, value: Gc<'gc, V>) {
         let search = Search::new(value, self.progress.place.get());
-        if self.ids.contains_key(&key) {
+        if self.ids.get(key).is_some() {
             self.queue.push_back(search);
         } else {
             self.ephemerons.entry(key).or_default().push(search);

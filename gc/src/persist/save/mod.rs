@@ -5,6 +5,7 @@
 //! pointer tells a reader its type.
 
 mod find;
+mod ids;
 mod write;
 
 pub use find::Finder;

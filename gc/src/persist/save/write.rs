@@ -3,14 +3,11 @@
 //! Another thread, or the serializer, may have changed the graph since the first pass. The file is still whole if the
 //! same objects are reached, each from an earlier one. Otherwise the save fails.
 
-use super::Finder;
-use crate::{
-    persist::{
-        ErrorKind, Persist,
-        codecs::{Pointer, Raw},
-        progress::{Progress, Stopped},
-    },
-    platform::{Address, hash::AddressMap},
+use super::{Finder, ids::Ids};
+use crate::persist::{
+    ErrorKind, Persist,
+    codecs::{Pointer, Raw},
+    progress::{Progress, Stopped},
 };
 use serde::{Serialize, Serializer, ser::SerializeSeq};
 use std::{
@@ -24,7 +21,7 @@ use std::{
 /// The list of a file: the root value, and then each object.
 pub(super) struct Objects<'a, 'gc, T> {
     root: &'a T,
-    ids: Rc<AddressMap<Address, u32>>,
+    ids: Rc<Ids>,
     pub(super) progress: Rc<Progress>,
     brand: PhantomData<Finder<'gc>>,
 }
@@ -59,7 +56,7 @@ impl<'gc, T: Persist<'gc>> Serialize for Objects<'_, 'gc, T> {
 
 pub struct Writer<'gc, Q: SerializeSeq> {
     pub(in crate::persist) progress: Rc<Progress>,
-    ids: Rc<AddressMap<Address, u32>>,
+    ids: Rc<Ids>,
     /// By id, from one. Each is set by the first pointer to it that is written.
     objects: Vec<Cell<Option<Object<'gc, Q>>>>,
     /// The numbers of the weak pointers' targets that are not saved, by their identities.
@@ -84,7 +81,7 @@ impl<Q: SerializeSeq> Copy for Object<'_, Q> {}
 
 impl<'gc, Q: SerializeSeq> Writer<'gc, Q> {
     pub(in crate::persist) fn id_of<P: Pointer<'gc>>(&self, pointer: P) -> Option<u32> {
-        self.ids.get(&pointer.address()).copied()
+        self.ids.get(pointer.address())
     }
 
     /// It does not follow the pointer, so that may be a dead key.
