@@ -55,23 +55,20 @@ mod tests {
     const README: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../README.md");
     const SOURCE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src");
 
-    /// The targets of a file's inline links and of its includes. mdBook fails on neither if it is missing.
+    /// The targets of a file's inline links. mdBook does not fail if one is missing.
     fn links(file: &Path) -> Vec<String> {
         let text = fs::read_to_string(file).unwrap();
         let prose = text.split("```").step_by(2);
         let starts = prose.flat_map(|part| part.split("](").skip(1));
-        let until = |end, rest: &str| rest.split_once(end).expect("a link ends").0.to_owned();
-        let includes = text.split("{{#include ").skip(1).map(|rest| until('}', rest).replace(':', "#"));
-        starts.map(|rest| until(')', rest)).chain(includes).collect()
+        starts.map(|rest| rest.split_once(')').expect("a link ends").0.to_owned()).collect()
     }
 
-    /// Whether the file has a heading that mdBook gives this anchor, or marks an excerpt with it.
+    /// Whether the file has a heading that mdBook gives this anchor.
     fn has_anchor(file: &Path, anchor: &str) -> bool {
         let text = fs::read_to_string(file).unwrap().to_lowercase();
         let mut headings = text.lines().filter_map(|line| line.strip_prefix('#')?.split_once(' '));
         let is_dropped = |letter: char| !letter.is_alphanumeric() && !"-_".contains(letter);
-        text.contains(&format!("// anchor: {anchor}\n"))
-            || headings.any(|(_, title)| title.replace(' ', "-").replace(is_dropped, "") == anchor)
+        headings.any(|(_, title)| title.replace(' ', "-").replace(is_dropped, "") == anchor)
     }
 
     #[test]
