@@ -29,6 +29,7 @@
 //!    another, and the outer one then puts its collections off.
 //! 4. A type that can hold a `Gc` cannot implement `Drop`. Its fields can.
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![warn(missing_docs, missing_debug_implementations)]
 
 // The layers, from the bottom. Each uses only those before it, which a test checks.
@@ -72,12 +73,13 @@ mod impls;
 #[cfg(feature = "serde")]
 pub mod persist;
 
+pub use cell::{AtomicGc, BorrowError, BorrowMutError, GcCell, GcOnceCell, GcOnceLock, GcRef, GcRefCell, GcRefMut};
+#[cfg(feature = "locks")]
 pub use cell::{
-    AtomicGc, BorrowError, BorrowMutError, GcCell, GcMappedMutexGuard, GcMappedRwLockReadGuard,
-    GcMappedRwLockWriteGuard, GcMutex, GcMutexGuard, GcOnceCell, GcOnceLock, GcRef, GcRefCell, GcRefMut, GcRwLock,
+    GcMappedMutexGuard, GcMappedRwLockReadGuard, GcMappedRwLockWriteGuard, GcMutex, GcMutexGuard, GcRwLock,
     GcRwLockReadGuard, GcRwLockUpgradableReadGuard, GcRwLockWriteGuard,
 };
-pub use config::{Compaction, ConfigError};
+pub use config::{Compaction, ConfigError, Stress};
 pub use container::{GcMap, GcVec, MapCursor, Sequence, Thin, WithTail};
 #[doc(no_inline)]
 pub use equivalent::Equivalent;

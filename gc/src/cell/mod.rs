@@ -12,21 +12,27 @@
 
 mod atomic;
 mod gc_cell;
+#[cfg(feature = "locks")]
 mod mutex;
 mod once;
 mod ref_cell;
+#[cfg(feature = "locks")]
 mod rw_lock;
+mod table_lock;
 mod watch;
 
 pub use atomic::AtomicGc;
 pub use gc_cell::GcCell;
+#[cfg(feature = "locks")]
 pub use mutex::{GcMappedMutexGuard, GcMutex, GcMutexGuard};
 pub use once::{GcOnceCell, GcOnceLock};
 pub use ref_cell::{BorrowError, BorrowMutError, GcRef, GcRefCell, GcRefMut};
+#[cfg(feature = "locks")]
 pub use rw_lock::{
     GcMappedRwLockReadGuard, GcMappedRwLockWriteGuard, GcRwLock, GcRwLockReadGuard, GcRwLockUpgradableReadGuard,
     GcRwLockWriteGuard,
 };
+pub(crate) use table_lock::TableLock;
 
 /// Gives a guard that wraps another one the traits that lead to its value.
 macro_rules! forward_guard {
@@ -69,6 +75,7 @@ macro_rules! forward_guard {
 use forward_guard;
 
 /// Gives a wrapper of a lock its traits. `$try_read` is the inner method that lends the value without waiting.
+#[cfg(feature = "locks")]
 macro_rules! lock_traits {
     ($lock:ident, $try_read:ident) => {
         // SAFETY: the value is traced in place, and every write guard is made after the barrier. No thread
@@ -118,4 +125,5 @@ macro_rules! lock_traits {
         }
     };
 }
+#[cfg(feature = "locks")]
 use lock_traits;

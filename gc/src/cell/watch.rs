@@ -5,11 +5,7 @@ use crate::{
     object::{Erased, Meter, Shallow, Trace},
     platform::Address,
 };
-use std::{
-    cell::RefCell,
-    marker::PhantomData,
-    mem::{ManuallyDrop, needs_drop},
-};
+use std::{cell::RefCell, marker::PhantomData, mem::needs_drop};
 
 /// Measures a cell's content again when it is dropped. It is empty if the content has no destructor.
 ///
@@ -58,6 +54,7 @@ impl<'a> Watch<'a> {
     /// `content` lies in a lock that lasts for `'a`. That is held for writing, and nothing borrows the
     /// content, now and when the watch is dropped.
     #[inline(always)]
+    #[cfg(feature = "locks")]
     pub(super) unsafe fn of_locked<T: ?Sized + Trace + 'a>(content: *const T) -> Self {
         /// # Safety
         /// `content` is a `*const T`, which this thread has to itself.
@@ -87,16 +84,18 @@ impl<'a> Watch<'a> {
 
     /// Runs `body`, which owns the guard. If it unwinds the lock is released, so the watch must not look.
     #[inline(always)]
+    #[cfg(feature = "locks")]
     pub(super) fn across<R>(self, body: impl FnOnce() -> R) -> (Self, R) {
-        let this = ManuallyDrop::new(self);
+        let this = std::mem::ManuallyDrop::new(self);
         let result = body();
-        (ManuallyDrop::into_inner(this), result)
+        (std::mem::ManuallyDrop::into_inner(this), result)
     }
 
     /// Runs `body`, during which other threads make changes that they record themselves.
     ///
     /// # Safety
     /// The watch could be dropped, both now and when `body` returns.
+    #[cfg(feature = "locks")]
     pub(super) unsafe fn suspended<R>(&mut self, body: impl FnOnce() -> R) -> R {
         let watched = self.0.take();
         drop(Self(watched, PhantomData));

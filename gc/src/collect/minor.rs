@@ -24,6 +24,7 @@ pub(super) fn collect(
         promotes_all: major.needs_empty_nursery(kind),
         ages_all: kind == PauseKind::OldOnly,
         finalizes: !matches!(kind, PauseKind::Full(_)),
+        is_in_cycle: !major.is_idle(),
         is_marking: major.is_marking(),
     };
     let unused_bytes = world.retire_tlabs();
@@ -33,8 +34,6 @@ pub(super) fn collect(
         parts.spaces.nursery.keep_eden_except(world.threads());
     }
     parts.workers.serial_objects = plan.serial_objects;
-    // A heap with no cycle under way runs a loop that knows nothing of them.
-    let empty_nursery = if major.is_idle() { empty_nursery::<false> } else { empty_nursery::<true> };
     let (used_before, vacated_before) = (parts.spaces.store.used_bytes(), parts.spaces.vacated.bytes());
     let summary = empty_nursery(world, parts, major, work, rules, plan.ceiling);
     parts.workers.serial_objects = SERIAL_OBJECTS;
@@ -48,7 +47,7 @@ pub(super) fn collect(
     }
 }
 
-fn empty_nursery<const IN_CYCLE: bool>(
+fn empty_nursery(
     world: &World<'_>,
     Parts { spaces, remembered, tracked, workers }: &mut Parts,
     major: &mut MajorCycle,
@@ -60,7 +59,7 @@ fn empty_nursery<const IN_CYCLE: bool>(
     let ToRescan { cards, blocks } = remembered.take(world, spaces);
     summary.cards = cards.len();
     let space = spaces.copy_space(ceiling);
-    let mut pass = MinorPass::<IN_CYCLE>::new(world, &space, work, blocks, rules);
+    let mut pass = MinorPass::new(world, &space, work, blocks, rules);
 
     // Drain the remembered set before the roots: what it reaches is promoted at once, so most
     // cards come out clean.

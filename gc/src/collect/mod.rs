@@ -42,6 +42,7 @@ mod tracked;
 mod verify;
 
 pub(crate) use tracked::Dead;
+pub(crate) use verify::enable_verifier;
 
 use crate::{
     config::Config,
@@ -332,7 +333,14 @@ impl Collector {
     /// With `verify`, checks the heap, and aborts if it is corrupt.
     fn verify(&mut self, world: &World<'_>, moment: Moment) {
         if let Some(verifier) = &mut self.verifier {
-            verifier.check(world, &self.parts, self.major.is_marking(), self.sizer.is_pretenuring(), moment);
+            (verify::checks().check)(
+                verifier,
+                world,
+                &self.parts,
+                self.major.is_marking(),
+                self.sizer.is_pretenuring(),
+                moment,
+            );
         }
     }
 }

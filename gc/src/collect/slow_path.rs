@@ -71,7 +71,7 @@ impl Collector {
             self.note_pretenured(payload);
         }
         if let Some(verifier) = &mut self.verifier {
-            verifier.note_allocation(payload);
+            (super::verify::checks().note_allocation)(verifier, payload);
         }
         self.prefault_copy_reserve(thread);
         Ok(payload)

@@ -1,12 +1,15 @@
 //! A heap's settings, and where they come from.
 
 mod bytes;
+mod check;
+#[cfg(feature = "options")]
 mod options;
 pub(crate) mod tunables;
+#[cfg(feature = "options")]
 mod values;
 
 pub(crate) use bytes::Bytes;
-pub use options::ConfigError;
+pub use check::ConfigError;
 
 use crate::platform::clock::HAS_CLOCK;
 use std::time::Duration;
@@ -14,12 +17,23 @@ use std::time::Duration;
 /// The variable that holds options for every heap of the process.
 const ENVIRONMENT_VARIABLE: &str = "TENURE_OPTIONS";
 
-/// How `stress` collects at every safepoint.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Stress {
+/// How a heap under [stress](crate::HeapBuilder::stress) collects at every safepoint.
+///
+/// ```
+/// # use tenure::*;
+/// Heap::builder().stress(Stress::Minor).build()?.enter(|mc| assert!(mc.wants_safepoint()));
+/// # Ok::<(), ConfigError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Stress {
+    /// A minor collection.
     Minor,
+    /// A major collection. Half of the time, the heap then makes new objects old at once.
     Major,
+    /// A major collection that moves every object that can move. It finds stale pointers.
     Compact,
+    /// Mostly a tiny slice of a major collection. It finds writes that missed the barrier.
     Incremental,
 }
 
@@ -77,21 +91,25 @@ pub(crate) enum Setting {
     MaxPause(Option<Duration>),
     Workers(Option<usize>),
     Stress(Option<Stress>),
+    #[cfg(feature = "options")]
     ForceParallel(bool),
     Verify(bool),
     Log(bool),
     Repeatable(bool),
     StallWarning(Option<Duration>),
+    #[cfg(feature = "options")]
     NoStallWarning,
     /// Any number of options, as people type them.
+    #[cfg(feature = "options")]
     Text(String),
 }
 
 impl Config {
-    /// Applies the environment's options, if `reads_environment`, and then the program's.
-    pub(crate) fn new(settings: &[Setting], reads_environment: bool) -> Result<Self, ConfigError> {
+    /// Applies the environment's options, if that is wanted and possible, and then the program's.
+    pub(crate) fn new(settings: &[Setting], _reads_environment: bool) -> Result<Self, ConfigError> {
         let mut config = Self::default();
-        if reads_environment && let Some(text) = std::env::var_os(ENVIRONMENT_VARIABLE) {
+        #[cfg(feature = "options")]
+        if _reads_environment && let Some(text) = std::env::var_os(ENVIRONMENT_VARIABLE) {
             let setting = Setting::Text(text.to_string_lossy().into_owned());
             config.apply(&setting).map_err(|error| error.found_in(ENVIRONMENT_VARIABLE))?;
         }
@@ -102,13 +120,13 @@ impl Config {
         }
         // A size from the environment is for every heap, so a heap with a limit of its own just gets less.
         let (to_check, source) =
-            if own.max_heap.is_some() { (&own, options::PROGRAM) } else { (&config, ENVIRONMENT_VARIABLE) };
-        options::check_sizes(to_check).map_err(|error| error.found_in(source))?;
+            if own.max_heap.is_some() { (&own, check::PROGRAM) } else { (&config, ENVIRONMENT_VARIABLE) };
+        check::check_sizes(to_check).map_err(|error| error.found_in(source))?;
         Ok(config)
     }
 
     fn apply(&mut self, setting: &Setting) -> Result<(), ConfigError> {
-        options::check(setting)?;
+        check::check(setting)?;
         match *setting {
             Setting::NurserySize(bytes) => self.nursery_size = bytes,
             Setting::MaxHeap(bytes) => self.max_heap = bytes,
@@ -118,12 +136,15 @@ impl Config {
             Setting::MaxPause(time) => self.max_pause = time,
             Setting::Workers(count) => self.workers = count,
             Setting::Stress(stress) => self.stress = stress,
+            #[cfg(feature = "options")]
             Setting::ForceParallel(is_on) => self.force_parallel = is_on,
             Setting::Verify(is_on) => self.verify = is_on,
             Setting::Log(is_on) => self.log = is_on,
             Setting::Repeatable(is_on) => self.repeatable = is_on,
             Setting::StallWarning(time) => (self.stall_warning, self.is_stall_warning_off) = (time, false),
+            #[cfg(feature = "options")]
             Setting::NoStallWarning => self.is_stall_warning_off = true,
+            #[cfg(feature = "options")]
             Setting::Text(ref text) => options::parse(text)?.iter().try_for_each(|setting| self.apply(setting))?,
         }
         Ok(())

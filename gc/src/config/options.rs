@@ -1,11 +1,11 @@
 //! Options as text, such as `nursery=4M, workers=2, verify`.
 
 use super::{
-    Compaction, Config, Setting, Stress,
-    tunables::{MAX_WORKERS, MIN_BARE_NURSERY_BYTES, MIN_MAX_HEAP_BYTES, MIN_PAUSE},
+    Compaction, ConfigError, Setting, Stress,
+    check::{GROWTH_FACTOR, MAX_HEAP, MAX_PAUSE, NURSERY, WORKERS, is_growth_factor},
+    tunables::{MIN_BARE_NURSERY_BYTES, MIN_MAX_HEAP_BYTES},
     values::{comma_slip, minutes_slip, or_auto, or_none, size, size_slip, switch, time, time_slip},
 };
-use std::{error::Error, fmt};
 
 /// One option's name, the values that it takes, and how to read one.
 struct Syntax {
@@ -20,57 +20,23 @@ struct Syntax {
     read: fn(Option<&str>) -> Option<Setting>,
 }
 
-/// Where an option came from, if not from the environment.
-pub(super) const PROGRAM: &str = "heap options";
-
-const NURSERY: Syntax = Syntax {
-    name: "nursery",
-    alias: Some("nursery-size"),
-    values: "a size above zero, such as `4M`, or `auto`",
-    default: "auto",
-    slip: |value| size_slip(value, MIN_BARE_NURSERY_BYTES),
-    read: |value| or_auto(value?, size).map(Setting::NurserySize),
-};
-
-const MAX_HEAP: Syntax = Syntax {
-    name: "max-heap",
-    alias: None,
-    values: "a size of at least `1M`, or `none`",
-    default: "none",
-    slip: |value| size_slip(value, MIN_MAX_HEAP_BYTES),
-    read: |value| or_none(value?, size).map(Setting::MaxHeap),
-};
-
-const GROWTH_FACTOR: Syntax = Syntax {
-    name: "growth-factor",
-    alias: None,
-    values: "a number above 1, such as `1.5`",
-    default: "auto",
-    slip: |_| None,
-    read: |value| or_auto(value?, |number| number.parse().ok()).map(Setting::GrowthFactor),
-};
-
-const MAX_PAUSE: Syntax = Syntax {
-    name: "max-pause",
-    alias: None,
-    values: "a time of at least `50us`, such as `2ms`, or `none`",
-    default: "none",
-    slip: |value| time_slip(value, "ms").or_else(|| minutes_slip(value)),
-    read: |value| or_none(value?, time).map(Setting::MaxPause),
-};
-
-const WORKERS: Syntax = Syntax {
-    name: "workers",
-    alias: None,
-    values: "a number from 1 to 256, or `auto`",
-    default: "auto",
-    slip: |_| None,
-    read: |value| or_auto(value?, |number| number.parse().ok()).map(Setting::Workers),
-};
-
 const OPTIONS: &[Syntax] = &[
-    NURSERY,
-    MAX_HEAP,
+    Syntax {
+        name: NURSERY.name,
+        alias: Some("nursery-size"),
+        values: NURSERY.values,
+        default: "auto",
+        slip: |value| size_slip(value, MIN_BARE_NURSERY_BYTES),
+        read: |value| or_auto(value?, size).map(Setting::NurserySize),
+    },
+    Syntax {
+        name: MAX_HEAP.name,
+        alias: None,
+        values: MAX_HEAP.values,
+        default: "none",
+        slip: |value| size_slip(value, MIN_MAX_HEAP_BYTES),
+        read: |value| or_none(value?, size).map(Setting::MaxHeap),
+    },
     Syntax {
         name: "suggested-heap",
         alias: None,
@@ -79,7 +45,17 @@ const OPTIONS: &[Syntax] = &[
         slip: |value| size_slip(value, MIN_MAX_HEAP_BYTES),
         read: |value| or_none(value?, size).map(Setting::SuggestedHeap),
     },
-    GROWTH_FACTOR,
+    Syntax {
+        name: GROWTH_FACTOR.name,
+        alias: None,
+        values: GROWTH_FACTOR.values,
+        default: "auto",
+        slip: |_| None,
+        read: |value| {
+            or_auto(value?, |number| number.parse().ok().filter(|&factor| is_growth_factor(factor)))
+                .map(Setting::GrowthFactor)
+        },
+    },
     Syntax {
         name: "compaction",
         alias: None,
@@ -93,8 +69,22 @@ const OPTIONS: &[Syntax] = &[
             _ => None,
         },
     },
-    MAX_PAUSE,
-    WORKERS,
+    Syntax {
+        name: MAX_PAUSE.name,
+        alias: None,
+        values: MAX_PAUSE.values,
+        default: "none",
+        slip: |value| time_slip(value, "ms").or_else(|| minutes_slip(value)),
+        read: |value| or_none(value?, time).map(Setting::MaxPause),
+    },
+    Syntax {
+        name: WORKERS.name,
+        alias: None,
+        values: WORKERS.values,
+        default: "auto",
+        slip: |_| None,
+        read: |value| or_auto(value?, |number| number.parse().ok()).map(Setting::Workers),
+    },
     Syntax {
         name: "stress",
         alias: None,
@@ -127,30 +117,8 @@ const OPTIONS: &[Syntax] = &[
     },
 ];
 
-/// Refuses a setting that no heap can have.
-pub(super) fn check(setting: &Setting) -> Result<(), ConfigError> {
-    match *setting {
-        Setting::NurserySize(Some(0)) => Err(NURSERY.refuse(Some("0"))),
-        Setting::Workers(Some(count)) if !(1..=MAX_WORKERS).contains(&count) => {
-            Err(WORKERS.refuse(Some(&count.to_string())))
-        }
-        Setting::MaxHeap(Some(bytes)) if bytes < MIN_MAX_HEAP_BYTES => Err(MAX_HEAP.refuse(Some(&bytes.to_string()))),
-        Setting::GrowthFactor(Some(factor)) if !(factor.is_finite() && factor > 1.0) => {
-            Err(GROWTH_FACTOR.refuse(Some(&factor.to_string())))
-        }
-        Setting::MaxPause(Some(time)) if time < MIN_PAUSE => Err(MAX_PAUSE.refuse(Some(&format!("{time:?}")))),
-        _ => Ok(()),
-    }
-}
-
-/// Refuses sizes that contradict the limit.
-pub(super) fn check_sizes(config: &Config) -> Result<(), ConfigError> {
-    for (name, size) in [("nursery", config.nursery_size), ("suggested-heap", config.suggested_heap)] {
-        if let Some((size, limit)) = size.zip(config.max_heap).filter(|(size, limit)| size > limit) {
-            return Err(ConfigError::new(format!("`{name}` cannot be {size} bytes: `max-heap` is only {limit}")));
-        }
-    }
-    Ok(())
+pub(super) fn names() -> impl Iterator<Item = &'static str> {
+    OPTIONS.iter().map(|syntax| syntax.name)
 }
 
 pub(super) fn parse(text: &str) -> Result<Vec<Setting>, ConfigError> {
@@ -192,10 +160,13 @@ fn parse_item(item: &str) -> Result<Setting, ConfigError> {
     syntax.parse(value)
 }
 
+#[inline(never)]
 fn find(name: &str) -> Option<&'static Syntax> {
-    let letters = |name: &str| name.replace(['-', '_', ' '], "").to_lowercase();
-    let wanted = letters(name);
-    OPTIONS.iter().find(|syntax| [syntax.name].into_iter().chain(syntax.alias).any(|name| letters(name) == wanted))
+    fn letters(name: &str) -> impl Iterator<Item = u8> {
+        name.bytes().filter(|byte| !b"-_ ".contains(byte)).map(|byte| byte.to_ascii_lowercase())
+    }
+    let is_same = |known| letters(known).eq(letters(name));
+    OPTIONS.iter().find(|syntax| is_same(syntax.name) || syntax.alias.is_some_and(is_same))
 }
 
 impl Syntax {
@@ -204,7 +175,7 @@ impl Syntax {
     }
 
     fn parse(&self, typed: Option<&str>) -> Result<Setting, ConfigError> {
-        let lowercase = typed.map(str::to_lowercase);
+        let lowercase = typed.map(str::to_ascii_lowercase);
         let value = lowercase.as_deref().map(|value| if value == "default" { self.default } else { value });
         if let Some(advice) = value.and_then(|value| comma_slip(value).or_else(|| (self.slip)(value))) {
             return Err(ConfigError::new(format!("{}; {advice}", self.refuse(typed).problem)));
@@ -213,42 +184,6 @@ impl Syntax {
     }
 
     fn refuse(&self, value: Option<&str>) -> ConfigError {
-        let Self { name, values, .. } = self;
-        ConfigError::new(match value {
-            Some(value) if !value.is_empty() => format!("`{name}` cannot be `{value}`: it takes {values}"),
-            _ => format!("`{name}` lacks a value after `=`: it takes {values}"),
-        })
+        ConfigError::bad_value(self.name, self.values, value)
     }
 }
-
-/// An option is unknown, or its value is impossible. The message names it and the valid ones.
-///
-/// ```
-/// # use tenure::*;
-/// let error: ConfigError = Heap::builder().options("nursery=lots").build().unwrap_err();
-/// assert!(error.to_string().contains("`nursery` cannot be `lots`"));
-/// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ConfigError {
-    problem: String,
-    source: &'static str,
-}
-
-impl ConfigError {
-    fn new(problem: String) -> Self {
-        Self { problem, source: PROGRAM }
-    }
-
-    pub(super) fn found_in(self, source: &'static str) -> Self {
-        Self { source, ..self }
-    }
-}
-
-impl fmt::Display for ConfigError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let names: Vec<_> = OPTIONS.iter().map(|syntax| syntax.name).collect();
-        write!(f, "bad {}: {} (the options are {})", self.source, self.problem, names.join(", "))
-    }
-}
-
-impl Error for ConfigError {}

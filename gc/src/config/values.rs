@@ -11,7 +11,7 @@ pub(super) fn size(value: &str) -> Option<usize> {
 pub(super) fn time(value: &str) -> Option<Duration> {
     // humantime can panic when it adds up terms such as `1s500ms`, so it gets one at a time.
     let characters = Vec::from_iter(value.chars().filter(|character| !character.is_whitespace()));
-    let terms = characters.chunk_by(|last, next| !(last.is_alphabetic() && next.is_ascii_digit()));
+    let terms = characters.chunk_by(|last, next| !(last.is_ascii_alphabetic() && next.is_ascii_digit()));
     let times = terms.map(|term| humantime::parse_duration(&String::from_iter(term)).ok());
     times.reduce(|sum, time| sum?.checked_add(time?))?
 }

@@ -1,16 +1,19 @@
 //! Setting up a heap.
 
 use super::{Heap, Local, Mode, Sendable, Shared};
-use crate::config::{Compaction, Config, ConfigError, Setting};
+use crate::{
+    collect::enable_verifier,
+    config::{Compaction, Config, ConfigError, Setting, Stress},
+};
 use std::{fmt, marker::PhantomData, time::Duration};
 
 /// Sets up a [`Heap`].
 ///
-/// The environment variable `TENURE_OPTIONS` fills in what the program leaves unset. If the
-/// program sets an option twice, the later one counts.
+/// The environment variable `TENURE_OPTIONS` fills in what the program leaves unset, unless the `options` feature is
+/// off. If the program sets an option twice, the later one counts.
 ///
 /// ```
-/// let heap = tenure::Heap::builder().nursery_size(1 << 20).workers(2).options("verify").build()?;
+/// let heap = tenure::Heap::builder().nursery_size(1 << 20).workers(2).verify(true).build()?;
 /// heap.enter(|mc| assert_eq!(mc.stats().nursery_bytes, 1 << 20));
 /// # Ok::<(), tenure::ConfigError>(())
 /// ```
@@ -172,7 +175,8 @@ impl<M: Mode> HeapBuilder<M> {
 
     /// Sets how many threads a collection may use, from 1 to 256, counting the one that starts it.
     ///
-    /// The default is the number of cores, up to 8. With 1, or on WebAssembly, no thread is started.
+    /// The default is the number of cores, up to 8. With 1, without the `workers` feature, or on WebAssembly, no thread
+    /// is started.
     ///
     /// ```
     /// # use tenure::*;
@@ -205,6 +209,61 @@ impl<M: Mode> HeapBuilder<M> {
         self.with(Setting::StallWarning(Some(time)))
     }
 
+    /// Checks the whole heap before and after each collection, and aborts the process if it is corrupt. It is slow, and
+    /// meant for testing a hand-written `Trace` or other unsafe code.
+    ///
+    /// ```
+    /// # use tenure::*;
+    /// Heap::builder().verify(true).build()?.enter(|mc| {
+    ///     let kept = mc.root(mc.alloc(7));
+    ///     mc.collect();
+    ///     assert_eq!(*kept.get(mc), 7);
+    /// });
+    /// # Ok::<(), ConfigError>(())
+    /// ```
+    pub fn verify(self, is_on: bool) -> Self {
+        enable_verifier();
+        self.with(Setting::Verify(is_on))
+    }
+
+    /// Collects in the given way at every safepoint, to bring out faults that depend on when a collection comes.
+    ///
+    /// ```
+    /// # use tenure::*;
+    /// Heap::builder().stress(Stress::Compact).build()?.enter(|mc| {
+    ///     let before = mc.stats().compactions;
+    ///     mc.safepoint();
+    ///     assert!(mc.stats().compactions > before);
+    /// });
+    /// # Ok::<(), ConfigError>(())
+    /// ```
+    pub fn stress(self, stress: Stress) -> Self {
+        self.with(Setting::Stress(Some(stress)))
+    }
+
+    /// Prints one line on standard error for each collection.
+    ///
+    /// ```
+    /// # use tenure::*;
+    /// Heap::builder().log(true).build()?.enter(|mc| mc.collect()); // tenure: #1 major (explicit) in ..
+    /// # Ok::<(), ConfigError>(())
+    /// ```
+    pub fn log(self, is_on: bool) -> Self {
+        self.with(Setting::Log(is_on))
+    }
+
+    /// Starts no collection because of the time or the state of the process, so that a test collects at the same points in
+    /// every run.
+    ///
+    /// ```
+    /// # use tenure::*;
+    /// Heap::builder().ignore_env().repeatable(true).build()?.enter(|mc| assert!(!mc.wants_safepoint()));
+    /// # Ok::<(), ConfigError>(())
+    /// ```
+    pub fn repeatable(self, is_on: bool) -> Self {
+        self.with(Setting::Repeatable(is_on))
+    }
+
     /// Sets options from text, written as in `TENURE_OPTIONS`.
     ///
     #[doc = include_str!("../config/options.md")]
@@ -215,6 +274,7 @@ impl<M: Mode> HeapBuilder<M> {
     /// assert_eq!(heap.enter(|mc| mc.stats().nursery_bytes), 1 << 20);
     /// # Ok::<(), ConfigError>(())
     /// ```
+    #[cfg(feature = "options")]
     pub fn options(self, text: &str) -> Self {
         self.with(Setting::Text(text.into()))
     }

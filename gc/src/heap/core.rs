@@ -86,6 +86,7 @@ impl Core {
         self.with_collector(|collector| self.counters.lock().stats(collector, unused_bytes))
     }
 
+    #[inline(never)]
     fn publish(&self, collector: &Collector) {
         // Every safepoint reads this cache line, so it is written only when it changes.
         for (flag, value) in

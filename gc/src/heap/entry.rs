@@ -37,6 +37,7 @@ impl Stay {
     ///
     /// # Safety
     /// As for [`Stay::begin_plain`].
+    #[inline(always)]
     pub(super) unsafe fn begin_nested(core: &Core, is_shared: bool, site: Site) -> Result<Self, EnterError> {
         // SAFETY: `prepare` sees to the taint, and the heap is borrowed. The context of a second stay is the current one,
         // and such a stay never uses its ticket for the handshake.

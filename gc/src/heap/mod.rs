@@ -19,6 +19,7 @@ mod sequence;
 #[cfg_attr(not(feature = "tracing"), path = "no_span.rs")]
 mod span;
 mod stay;
+mod stopping;
 
 pub use accounting::ExternalMemory;
 pub(crate) use allocate::or_panic;
@@ -154,6 +155,9 @@ impl<M: Mode> Default for Heap<M> {
 
 impl<M: Mode> Heap<M> {
     fn with_config(config: Config) -> Self {
+        if M::IS_SHARED {
+            stopping::enable();
+        }
         Self { core: Arc::new_cyclic(|this| Core::new(&config, M::IS_SHARED, this)), mode: PhantomData }
     }
 

@@ -1,6 +1,6 @@
 //! What a thread does at a safepoint: stop the world, collect, and run the destructors.
 
-use super::{core::Core, entry::STRAY, span::Span};
+use super::{core::Core, entry::STRAY, span::Span, stopping::stopping};
 use crate::{
     collect::{
         Collector,
@@ -15,7 +15,7 @@ use crate::{
     sizing::Request,
     stats::Collection,
 };
-use std::{slice, sync::atomic::Ordering::Relaxed, thread::Thread, time::Duration};
+use std::{slice, sync::atomic::Ordering::Relaxed, time::Duration};
 
 /// Proof that this thread holds no pointer into a heap but in roots, unless its context is held.
 pub(super) struct Safepoint<'a> {
@@ -35,7 +35,8 @@ impl<'a> Safepoint<'a> {
     pub(super) fn collect(mut self, request: Option<Request>) -> FirstPanic {
         let (core, mut next, mut panic) = (self.core, request, FirstPanic::default());
         let is_polling = request.is_none() && core.handshake.is_stopping();
-        let mut refusal = is_polling.then(|| core.handshake.poll(self.stop.ticket, self.stop.is_entering)).flatten();
+        let mut refusal =
+            is_polling.then(|| (stopping().poll)(&core.handshake, self.stop.ticket, self.stop.is_entering)).flatten();
         let mut span = Span::new(&core.open_spans);
         while refusal != Some(Refusal::GaveUp) {
             let collector = core.collector.lock();
@@ -131,24 +132,16 @@ impl<'a> Safepoint<'a> {
         let core = self.core;
         // A destructor or a callback may have left a coroutine inside.
         self.nesting.require_free();
-        let run = |world: World<'_>, wait| core.with_collector(|collector| body(collector, &world, wait));
-        if let Some(context) = &core.only_context {
-            // SAFETY: this thread has the only context, and its only stay there is at a safepoint.
-            return Ok(run(unsafe { World::stopped(slice::from_ref(context), 1, &|_, _| 0) }, Duration::ZERO));
-        }
-        let name_late_thread = |thread: &Thread| {
-            warn(format_args!(
-                "a collection has waited {:?} for thread `{}` ({:?}): it must reach a safepoint, or block in `outside`",
-                core.stall_warning.unwrap_or_default(),
-                thread.name().unwrap_or("unnamed"),
-                thread.id(),
-            ));
+        let (mut body, mut result) = (Some(body), None);
+        let run = &mut |world: World<'_>, wait| {
+            result = body.take().map(|body| core.with_collector(|collector| body(collector, &world, wait)));
         };
-        let stop = core.handshake.stop(self.stop, core.stall_warning.map(|time| (time, &name_late_thread as _)))?;
-        let recruit = |task, wanted| core.handshake.offer(task, wanted);
-        // SAFETY: the handshake holds every other thread until it is resumed. A context made since is still empty.
-        let result = run(unsafe { World::stopped(&stop.contexts, stop.threads, &recruit) }, stop.wait);
-        core.handshake.resume();
-        Ok(result)
+        match &core.only_context {
+            // SAFETY: this thread has the only context, and its only stay there is at a safepoint.
+            Some(context) => run(unsafe { World::stopped(slice::from_ref(context), 1, &|_, _| 0) }, Duration::ZERO),
+            // SAFETY: this thread's only stay in the heap is at a safepoint.
+            None => unsafe { (stopping().with_world)(core, self.stop, run) }?,
+        }
+        Ok(result.expect("the world was stopped"))
     }
 }

@@ -5,6 +5,7 @@ use super::{
     core::Core,
     entry::{STRAY, clear_taint},
     pause::Safepoint,
+    stopping::stopping,
 };
 use crate::{
     collect::Collector,
@@ -156,7 +157,7 @@ impl Stay {
     /// Carries out what is due, unless other threads keep this one waiting.
     #[inline(never)]
     pub(super) fn collect_on_entry(&mut self) {
-        if self.core().only_context.is_some() || !self.core().handshake.is_out_of_patience(self.ticket) {
+        if self.core().only_context.is_some() || !(stopping().is_out_of_patience)(&self.core().handshake, self.ticket) {
             self.collect_as(None, true);
         }
     }

@@ -2,8 +2,10 @@
 //!
 //! `Gc` has no such implementation, as the caller could choose its lifetime. So these hold no pointers.
 
+#[cfg(feature = "locks")]
+use crate::cell::{GcMutex, GcRwLock};
 use crate::{
-    cell::{GcCell, GcMutex, GcOnceCell, GcOnceLock, GcRefCell, GcRwLock},
+    cell::{GcCell, GcOnceCell, GcOnceLock, GcRefCell},
     object::{Leaf, Pack, Packed},
 };
 use serde::{Deserialize, Deserializer};
@@ -24,10 +26,14 @@ deserialize_as! {
     Packed<T: Pack> from T => Self::new;
     GcCell<T> from T => Self::new;
     GcRefCell<T> from T => Self::new;
-    GcMutex<T> from T => Self::new;
-    GcRwLock<T> from T => Self::new;
     /// Reads an `Option`.
     GcOnceCell<T> from Option<T> => |content| content.map_or_else(Self::new, Self::from);
     /// Reads an `Option`.
     GcOnceLock<T> from Option<T> => |content| content.map_or_else(Self::new, Self::from);
+}
+
+#[cfg(feature = "locks")]
+deserialize_as! {
+    GcMutex<T> from T => Self::new;
+    GcRwLock<T> from T => Self::new;
 }

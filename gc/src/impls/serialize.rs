@@ -1,8 +1,7 @@
 //! serde's `Serialize` for the pointers, containers and cells. Each is written as its content is.
 
 use crate::{
-    cell::{AtomicGc, GcCell, GcMutex, GcOnceCell, GcOnceLock, GcRefCell, GcRwLock},
-    config::tunables::SERIALIZE_LOCK_WAIT,
+    cell::{AtomicGc, GcCell, GcOnceCell, GcOnceLock, GcRefCell},
     container::{GcMap, GcVec, Sequence, Thin, WithTail},
     object::{Gc, Leaf, Pack, Packed, Scan, Trace},
     pointer::{
@@ -10,8 +9,12 @@ use crate::{
         walk::{Purpose, Stop},
     },
 };
+#[cfg(feature = "locks")]
+use crate::{
+    cell::{GcMutex, GcRwLock},
+    config::tunables::SERIALIZE_LOCK_WAIT,
+};
 use serde::ser::{Error, Serialize, SerializeStruct, Serializer};
-use std::any::type_name;
 
 macro_rules! serialize_as {
     ($($(#[$docs:meta])* [$($generics:tt)*] $wrapper:ty => |$this:ident| $content:expr;)+) => {$(
@@ -75,6 +78,7 @@ fn refusal<E: Error>(stop: Stop, name: &str) -> E {
     }
 }
 
+#[cfg(feature = "locks")]
 macro_rules! serialize_locked {
     ($($lock:ident: $wait:ident, $wait_for:ident;)+) => {$(
         /// Waits for the lock, and fails if the value leads back to it.
@@ -83,7 +87,7 @@ macro_rules! serialize_locked {
         /// be the caller, or a thread that is writing the same cycle from another place.
         impl<T: ?Sized + Serialize> Serialize for $lock<T> {
             fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                let name = type_name::<Self>();
+                let name = std::any::type_name::<Self>();
                 let step = Purpose::Serialize.enter_cell(self).map_err(|stop| refusal::<S::Error>(stop, name))?;
                 // It only reads, so it can do without the barrier.
                 let lock = &self.0;
@@ -99,6 +103,7 @@ macro_rules! serialize_locked {
     )+};
 }
 
+#[cfg(feature = "locks")]
 serialize_locked! {
     GcMutex: lock, try_lock_for;
     GcRwLock: read, try_read_for;

@@ -72,6 +72,12 @@ impl Bitmap {
         }
     }
 
+    /// Like `insert`, for code that is shared by a worker that is alone and one that is not.
+    #[inline(always)]
+    pub(crate) fn insert_racing(self, object: Object, is_parallel: bool) -> bool {
+        if is_parallel { self.insert::<true>(object) } else { self.insert::<false>(object) }
+    }
+
     pub(crate) fn remove(self, object: Object) {
         let (word, bit) = self.locate(object);
         word.store(word.load(Relaxed) & !bit, Relaxed);

@@ -90,6 +90,7 @@ impl Card {
     }
 
     /// Makes every card of `block` clean, for an old block, or dirty, for any other.
+    #[inline(never)]
     pub(crate) fn reset_all(block: Block, clean: bool) {
         block.region().cards.of_block(block.start()).iter().for_each(|state| set_clean(state, clean));
     }

@@ -63,7 +63,7 @@ impl<const CHAIN: usize> List<CHAIN> {
         self.len == 0
     }
 
-    #[inline]
+    #[inline(never)]
     pub(crate) fn push(&mut self, block: Block) {
         assert!(!Self::is_listed(block), "a block is in one list of each sort at most");
         Self::link(block).store(self.top_link(), Relaxed);
@@ -79,6 +79,7 @@ impl<const CHAIN: usize> List<CHAIN> {
     }
 
     /// Adds `block` so that it is popped after all the others.
+    #[inline(never)]
     pub(crate) fn push_under(&mut self, block: Block) {
         let Some(bottom) = self.bottom.filter(|_| !self.is_empty()) else { return self.push(block) };
         assert!(!Self::is_listed(block), "a block is in one list of each sort at most");
@@ -94,7 +95,7 @@ impl<const CHAIN: usize> List<CHAIN> {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     pub(crate) fn pop(&mut self) -> Option<Block> {
         let block = self.top?;
         (self.top, self.len) = (Self::next(block), self.len - 1);
@@ -139,6 +140,7 @@ impl<const CHAIN: usize> List<CHAIN> {
         self.bottom = previous;
     }
 
+    #[inline(never)]
     pub(crate) fn clear(&mut self) {
         self.drain().for_each(drop);
     }

@@ -240,6 +240,7 @@ impl BlockStore {
         unsafe { self.tails.trim(self.heap, bytes, count) };
     }
 
+    #[inline(never)]
     fn merge_recent(&mut self) {
         self.recent_bytes = 0;
         for block in self.recent.iter_mut().flat_map(BlockList::drain) {

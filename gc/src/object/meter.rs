@@ -210,6 +210,7 @@ impl<'a> Meter<'a> {
     /// # Safety
     /// `content` lies in a lock that lasts for `'a`. It does not change while `guard`, which holds that lock, exists.
     #[inline]
+    #[cfg(feature = "locks")]
     pub(crate) unsafe fn locked<T: ?Sized + Trace + 'a, G: 'a>(&mut self, content: *const T, guard: G) -> usize {
         // SAFETY: the content is locked now. Each way on keeps it unchanged until its last part is
         // measured: nothing else can take the lock, or the guard is kept until then.
@@ -281,6 +282,7 @@ impl Waiting {
 }
 
 impl Guard {
+    #[cfg(feature = "locks")]
     fn new<G>(guard: G) -> Self {
         /// # Safety
         /// `guard` was made from a `G`, and is not used again.

@@ -24,6 +24,15 @@ pub(crate) unsafe trait Visitor {
     /// Takes the target of a pointer, and returns where the pointer should now point.
     fn visit(&mut self, target: Object) -> Object;
 
+    /// The same pass, for a tracer to call. Several variants of a pass can share one.
+    #[inline(always)]
+    fn erased(&mut self) -> &mut dyn Visitor
+    where
+        Self: Sized,
+    {
+        self
+    }
+
     /// Takes a pointer where it lies. A pass may put that off for as long as the value stays in place.
     #[inline(always)]
     fn visit_slot(&mut self, slot: Slot, target: Object) {
@@ -136,14 +145,10 @@ impl Tracer {
 
     /// Lends `body` a tracer that reports to `visitor`, which has had every slot when this returns.
     #[inline(always)]
-    pub(crate) fn with<'v>(
-        visitor: &'v mut (impl Visitor + 'v),
-        covered: Range<Address>,
-        body: impl FnOnce(&mut Self),
-    ) {
-        let erased = NonNull::<dyn Visitor + 'v>::from(&mut *visitor as &mut (dyn Visitor + 'v));
-        // SAFETY: this only erases `'v`, and the tracer is gone before `'v` ends.
-        let erased = unsafe { mem::transmute::<NonNull<dyn Visitor + 'v>, NonNull<dyn Visitor>>(erased) };
+    pub(crate) fn with(visitor: &mut impl Visitor, covered: Range<Address>, body: impl FnOnce(&mut Self)) {
+        let erased = NonNull::from(visitor.erased());
+        // SAFETY: this only erases a lifetime, and `visitor` is not used again until the tracer has no more use for it.
+        let erased = unsafe { mem::transmute::<NonNull<dyn Visitor + '_>, NonNull<dyn Visitor>>(erased) };
         let mut tracer = Self::new(erased, covered);
         body(&mut tracer);
         // Most values fit the buffer, and so cost no dynamic call but that of `trace`.

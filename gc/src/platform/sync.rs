@@ -4,7 +4,7 @@
 //! table of locks that a forked child may find held.
 //!
 //! On macOS and a few other systems, std's allocate at their first use. So a lock is used once when it is
-//! made, and a pause makes none but a [`SpinLock`].
+//! made, and a pause makes none but a [`SpinLock`](super::spin_lock::SpinLock).
 
 use std::{
     hint,
@@ -22,6 +22,7 @@ const SPINS_BEFORE_SLEEP: usize = 2048;
 pub(crate) struct Mutex<T>(sync::Mutex<T>);
 
 impl<T> Mutex<T> {
+    #[inline(never)]
     pub(crate) fn new(value: T) -> Self {
         let mutex = Self(sync::Mutex::new(value));
         drop(mutex.lock());
@@ -49,27 +50,6 @@ impl<T> Mutex<T> {
 impl<T: Default> Default for Mutex<T> {
     fn default() -> Self {
         Self::new(T::default())
-    }
-}
-
-/// A lock for a pass's workers, which hold it for a moment.
-#[derive(Default)]
-pub(crate) struct SpinLock<T>(parking_lot::Mutex<T>);
-
-impl<T> SpinLock<T> {
-    pub(crate) fn new(value: T) -> Self {
-        Self(parking_lot::Mutex::new(value))
-    }
-
-    /// No thread parks, so parking_lot's table is never used.
-    #[inline]
-    pub(crate) fn lock(&self) -> parking_lot::MutexGuard<'_, T> {
-        loop {
-            match self.0.try_lock() {
-                Some(guard) => return guard,
-                None => spin_briefly(|| !self.0.is_locked()),
-            }
-        }
     }
 }
 

@@ -126,7 +126,7 @@ pub(crate) struct Step {
 
 impl Step {
     /// Whether the walk is inside nothing else.
-    #[cfg(feature = "serde")]
+    #[cfg(all(feature = "serde", feature = "locks"))]
     pub(crate) fn is_outermost(&self) -> bool {
         self.purpose.with_walk(|walk| walk.steps == 1)
     }

@@ -70,6 +70,7 @@ impl Trigger {
     }
 
     /// How much may be promoted before it has.
+    #[inline(never)]
     pub(super) fn growth_until(&self, percent: usize, accounting: &Accounting) -> usize {
         let part = (self.headroom as u128 * percent as u128 / 100).try_into().unwrap_or(usize::MAX);
         self.base.saturating_add(part).saturating_sub(accounting.old_total().saturating_add(accounting.external()))

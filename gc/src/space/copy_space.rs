@@ -3,7 +3,7 @@
 use super::{Nursery, OldAllocator, OldSpace, block_run::BlockRun, old::add_tail_if_full};
 use crate::{
     memory::{Allowance, Block, BlockKind, BlockStore},
-    platform::sync::SpinLock,
+    platform::spin_lock::SpinLock,
 };
 
 pub(crate) struct CopySpace<'s>(SpinLock<Parts<'s>>);

@@ -35,7 +35,7 @@ impl SortedCards {
         heap: HeapId,
         work: &mut WorkList,
         overflow: &mut RescanBlocks,
-        note: impl Fn(Card) -> Words,
+        note: &dyn Fn(Card) -> Words,
     ) {
         let mut last = None;
         for (index, &card) in self.0.iter().enumerate() {

@@ -44,6 +44,7 @@ fn merge<T>(all: &mut Vec<T>, other: &mut Vec<T>) -> bool {
 
 impl Findings {
     /// Moves a worker's notes here.
+    #[inline(never)]
     pub(super) fn take_from(&mut self, other: &mut Self) {
         let other = &mut mem::take(other);
         self.has_lost_dirty |= other.has_lost_dirty | merge(&mut self.dirty, &mut other.dirty);
@@ -59,14 +60,20 @@ impl Findings {
     #[inline(always)]
     pub(super) fn note_if_in_collection_set(&mut self, target: Block) {
         if let Some(batch) = target.batch() {
-            let entry = (batch as u8, self.holder.align_down(CARD_BYTES));
-            if self.referrers.last() != Some(&entry) && !self.has_lost_referrers {
-                self.has_lost_referrers = self.referrers.try_push(entry).is_err();
-            }
+            self.note_referrer(batch as u8);
+        }
+    }
+
+    #[inline(never)]
+    fn note_referrer(&mut self, batch: u8) {
+        let entry = (batch, self.holder.align_down(CARD_BYTES));
+        if self.referrers.last() != Some(&entry) && !self.has_lost_referrers {
+            self.has_lost_referrers = self.referrers.try_push(entry).is_err();
         }
     }
 
     #[cold]
+    #[inline(never)]
     pub(super) fn keep_holder_dirty(&mut self) {
         if self.dirty.last() != Some(&self.holder) && !self.has_lost_dirty {
             self.has_lost_dirty = self.dirty.try_push(self.holder).is_err();

@@ -35,7 +35,7 @@ mod workers;
 pub(crate) use evacuate::{MinorPass, MinorRules, survivor};
 pub(crate) use findings::Findings;
 pub(crate) use mark::{MarkPass, outlives_marking};
-pub(crate) use references::Verdict;
+pub(crate) use references::{Verdict, enable_weak_cells};
 pub(crate) use strays::{SearchOutcome, StraySearch};
 pub(crate) use work::{RescanBlocks, WorkList};
 pub(crate) use workers::Workers;

@@ -60,7 +60,7 @@ pub(crate) unsafe fn relocate(
     workers: &mut Workers,
     spaces: &mut Spaces,
     ceiling: usize,
-    blocks: impl Iterator<Item = Block> + Send,
+    blocks: &mut (dyn Iterator<Item = Block> + Send),
     referrers: Referrers<'_>,
 ) -> Moved {
     let (heap, space) = (spaces.store.heap(), spaces.copy_space(ceiling));
@@ -76,10 +76,10 @@ pub(crate) unsafe fn relocate(
             unsafe { movers.leader.empty(block, &mut list) };
             Bitmap::Starts.objects(block).for_each(&mut list);
         }
-        cards.add_to(heap, work, overflow, |_| Words::default());
+        cards.add_to(heap, work, overflow, &|_| Words::default());
     } else {
         // SAFETY: each block is closed, and goes to one worker.
-        workers.for_each(world, &mut movers, blocks, count, |mover, block| unsafe { mover.empty(block, drop) });
+        workers.for_each(world, &mut movers, blocks, count, |mover, block| unsafe { mover.empty(block, &mut drop) });
     }
     let mut moved = Moved::default();
     for mover in movers.iter_mut().rev() {
@@ -109,7 +109,7 @@ fn update(
         return;
     }
     // SAFETY: no other worker is running.
-    spaces.large.old_objects().for_each(|object| unsafe { team.leader.scan_object(object, object.info(), true) });
+    spaces.large.old_objects().for_each(|object| unsafe { team.leader.scan_out_of_line(object, object.info(), true) });
     workers.drain(world, team);
     let blocks = spaces.old.swept();
     // SAFETY: each block goes to one worker, and updating an object touches no other's payload.
@@ -133,7 +133,7 @@ impl<'a, 's> Mover<'a, 's> {
     ///
     /// # Safety
     /// The block is an old one that no allocator can get, and is this worker's alone.
-    unsafe fn empty(&mut self, block: Block, mut note: impl FnMut(Object)) {
+    unsafe fn empty(&mut self, block: Block, note: &mut dyn FnMut(Object)) {
         block.set_kind(BlockKind::Evacuating);
         for object in Bitmap::Starts.objects(block) {
             let header = object.header();
@@ -180,12 +180,12 @@ impl Worker for Updater {
         &mut self.work
     }
 
-    unsafe fn run<const PARALLEL: bool>(&mut self, mut fuel: usize) {
+    unsafe fn run(&mut self, mut fuel: usize, _: bool) {
         // SAFETY: all that is scanned here came from this worker's list.
         unsafe {
             while fuel > 0 {
                 if let Some(grey) = self.work.objects.pop() {
-                    self.scan_object(grey.object(), grey.object().info(), true);
+                    self.scan_out_of_line(grey.object(), grey.object().info(), true);
                     fuel -= 1;
                 } else if let Some(piece) = self.work.pop_piece() {
                     fuel = fuel.saturating_sub(piece.cost());
@@ -206,9 +206,12 @@ impl Worker for Updater {
         self.overflow.pop()
     }
 
+    #[inline(never)]
     unsafe fn rescan(&mut self, block: Block) {
-        // SAFETY: the block is this worker's, and only objects that have not moved are in the bitmap.
-        Bitmap::Starts.objects(block).for_each(|object| unsafe { self.scan_object(object, object.info(), true) });
+        for object in Bitmap::Starts.objects(block) {
+            // SAFETY: the block is this worker's, and only objects that have not moved are in the bitmap.
+            unsafe { self.scan_object(object, object.info(), true) };
+        }
     }
 }
 

@@ -21,6 +21,12 @@ pub(super) trait Scanner: Visitor + Sized {
 
     fn findings(&mut self) -> &mut Findings;
 
+    /// The same pass, as the variant that scans what is not worth a copy in each loop.
+    #[inline(always)]
+    fn outlined(&mut self) -> &mut impl Scanner {
+        self
+    }
+
     /// Takes the bytes of a value or of some elements that were scanned, with what their containers hold.
     /// [`Scanner::scan_object`] tells it only of a sequence, so that copying pays nothing for it.
     #[inline(always)]
@@ -47,7 +53,23 @@ pub(super) trait Scanner: Visitor + Sized {
                 Scan::Bitmap | Scan::Never => self.scan_bitmap(object.address(), info.pointers.bits()),
                 Scan::Packed => self.scan_mapped(object.address(), info.pointers),
                 Scan::Traced => _ = self.scan_traced(object.address(), info, is_old),
+                Scan::Sequence => self.outlined().scan_sequence(object, info, is_old),
+            }
+        }
+    }
+
+    /// Like [`Scanner::scan_object`], in little code, and it counts the object's bytes.
+    ///
+    /// # Safety
+    /// See the trait.
+    #[inline]
+    unsafe fn scan_out_of_line(&mut self, object: Object, info: &'static TypeInfo, is_old: bool) {
+        self.findings().holder = object.address();
+        // SAFETY: the descriptor says which of these fits the object.
+        unsafe {
+            match info.scan {
                 Scan::Sequence => self.scan_sequence(object, info, is_old),
+                _ => self.scan_value(object.address(), info, is_old),
             }
         }
     }
@@ -56,7 +78,7 @@ pub(super) trait Scanner: Visitor + Sized {
     ///
     /// # Safety
     /// See the trait.
-    #[inline]
+    #[inline(never)]
     unsafe fn scan_value(&mut self, value: Address, info: &'static TypeInfo, is_old: bool) {
         // SAFETY: the map is the value's own.
         let bytes = unsafe {
@@ -147,7 +169,9 @@ pub(super) trait Scanner: Visitor + Sized {
                 }
                 return;
             }
-            self.scan_value(object.address(), info, is_old);
+            if !info.pointers.is_none() {
+                self.scan_value(object.address(), info, is_old);
+            }
             if let Some(elements) = info.elements.filter(|elements| !elements.pointers.is_none()) {
                 self.scan_elements(object.address() + info.size(), len, elements, is_old);
             }
@@ -183,19 +207,27 @@ pub(super) trait Scanner: Visitor + Sized {
 
     /// # Safety
     /// See the trait. `first` starts `len` such elements.
-    #[inline(always)]
+    #[inline(never)]
     unsafe fn scan_elements(&mut self, first: Address, len: usize, elements: Elements, is_old: bool) {
         let (mut bytes, starts) = (len * elements.size, (0..len).map(|index| first + index * elements.size));
         // SAFETY: the map and the function are those of the elements.
         unsafe {
             match elements.pointers.bitmap() {
-                Some(bits) if elements.pointers.packed_bits() == 0 => starts.for_each(|at| self.scan_bitmap(at, bits)),
+                Some(bits) if elements.pointers.packed_bits() == 0 => {
+                    for at in starts {
+                        self.scan_bitmap(at, bits);
+                    }
+                }
                 Some(_) if elements.size == size_of::<PackedWord>() => {
                     for at in starts {
                         self.scan_packed(at);
                     }
                 }
-                Some(_) => starts.for_each(|at| self.scan_mapped(at, elements.pointers)),
+                Some(_) => {
+                    for at in starts {
+                        self.scan_mapped(at, elements.pointers);
+                    }
+                }
                 None => Tracer::with(self, covered(first..first + len * elements.size, is_old), |tracer| {
                     (elements.trace)(first, len, tracer);
                     bytes = tracer.element_bytes();

@@ -13,7 +13,7 @@ use super::{
 use crate::{
     memory::{Bitmap, Block, HeapId},
     mutator::{RootRef, UnwrittenSet, World},
-    object::{Object, Scan, Visitor},
+    object::{Object, Visitor},
     platform::{Address, WORD},
 };
 use std::{iter, ops::Range};
@@ -56,7 +56,7 @@ impl<'a> StraySearch<'a> {
 
     pub(crate) fn add_cards(&mut self, cards: &SortedCards, unwritten: &UnwrittenSet) {
         self.outcome.steps += cards.len();
-        cards.add_to(self.heap, self.work, &mut self.overflow, |card| unwritten.words(card));
+        cards.add_to(self.heap, self.work, &mut self.overflow, &|card| unwritten.words(card));
     }
 
     pub(crate) fn add_root(&mut self, root: &RootRef) {
@@ -74,7 +74,7 @@ impl<'a> StraySearch<'a> {
             let is_old = block.kind().is_old();
             let listed = is_old.then(|| Bitmap::of_live(block).objects(block));
             let followed = (!is_old || self.has_unlisted).then(|| Bitmap::Marks.objects(block));
-            for object in listed.into_iter().chain(followed).flatten() {
+            for object in [listed, followed].into_iter().flatten().flatten() {
                 self.scan(object);
                 self.drain();
             }
@@ -99,20 +99,14 @@ impl<'a> StraySearch<'a> {
 
     fn scan(&mut self, object: Object) {
         self.outcome.steps += 1;
-        let info = object.info();
         // SAFETY: the world is stopped, this pass has one worker, and it lists only this heap's whole objects.
-        unsafe {
-            match info.scan {
-                Scan::Sequence => self.scan_sequence(object, info, false),
-                _ => self.scan_value(object.address(), info, false),
-            }
-        }
+        unsafe { self.scan_out_of_line(object, object.info(), false) }
     }
 }
 
 // SAFETY: it returns each target as it is.
 unsafe impl Visitor for StraySearch<'_> {
-    #[inline]
+    #[inline(never)]
     fn visit(&mut self, target: Object) -> Object {
         let Some(block) = Block::find(target.address(), self.heap) else {
             self.outcome.has_found = true;

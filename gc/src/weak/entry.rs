@@ -5,6 +5,7 @@ use crate::{
     object::{Gc, Object, PointerMap, Rebind, Role, Trace, Tracer, WeakCell, WeakSlot, WeakTable},
     platform::Address,
     sizing::OutOfMemory,
+    tracing::enable_weak_cells,
 };
 use std::{cell::UnsafeCell, marker::PhantomData};
 
@@ -26,6 +27,8 @@ impl<'gc, K: ?Sized, V> Entry<'gc, K, V> {
         table: Option<Gc<'gc, TableObject>>,
         hash: u64,
     ) -> Result<Gc<'gc, Self>, OutOfMemory> {
+        mc.home().require("make a weak reference in a heap");
+        enable_weak_cells();
         // SAFETY: a `TableObject` is transparent, and a table files the entry that it asks for.
         let cell = unsafe { WeakCell::new(role, Gc::object(key), value.map(Gc::object), table.map(Gc::object), hash) };
         // SAFETY: an entry holds only pointers to objects that were admitted, and is used by the weak cell's rule.

@@ -5,18 +5,18 @@
 
 use super::entry::{Entry, TableObject};
 use crate::{
-    cell::{GcMutex, GcMutexGuard},
+    cell::TableLock,
     heap::{Mode, Mutator, Placement},
     mutator::barrier,
     object::{Gc, Leaf, Object, PointerMap, ReferenceQueue, Role, Trace, Tracer, WeakSlot, WeakTable},
-    platform::fallible::TryPush,
+    platform::{fallible::TryPush, sync::MutexGuard},
     sizing::OutOfMemory,
     tracing::Verdict,
 };
 use std::{iter, marker::PhantomData};
 
 /// A set's hasher is the program's code, so it is outside the lock.
-type WithHasher<'gc, K, V, S> = (GcMutex<Table<'gc, K, V>>, Leaf<S>);
+type WithHasher<'gc, K, V, S> = (TableLock<Table<'gc, K, V>>, Leaf<S>);
 
 /// A pointer to a table.
 #[repr(transparent)]
@@ -40,7 +40,7 @@ impl<'gc, K: ?Sized, V, S> TableRef<'gc, K, V, S> {
         unsafe {
             let object = mc.try_alloc_unchecked(TableObject::default())?;
             let table = Table { object, role, entries: PhantomData };
-            mc.try_alloc_unchecked((GcMutex::new(table), Leaf(hasher))).map(Self)
+            mc.try_alloc_unchecked((TableLock::new(table), Leaf(hasher))).map(Self)
         }
     }
 
@@ -51,7 +51,7 @@ impl<'gc, K: ?Sized, V, S> TableRef<'gc, K, V, S> {
 
     /// Locks the table, and catches up with what the collector did to it.
     #[inline]
-    pub(crate) fn lock<M: Mode>(&self, mc: &'gc Mutator<M>) -> GcMutexGuard<'_, Table<'gc, K, V>> {
+    pub(crate) fn lock<M: Mode>(&self, mc: &'gc Mutator<M>) -> MutexGuard<'_, Table<'gc, K, V>> {
         mc.home().require("use a weak table in a heap");
         mc.require_own(Gc::object(self.0));
         let mut table = self.0.0.lock();
@@ -63,7 +63,7 @@ impl<'gc, K: ?Sized, V, S> TableRef<'gc, K, V, S> {
 
     /// Locks the table to read its entries, for a caller that has no mutator.
     #[cfg(feature = "serde")]
-    pub(crate) fn lock_as_it_is(&self) -> GcMutexGuard<'_, Table<'gc, K, V>> {
+    pub(crate) fn lock_as_it_is(&self) -> MutexGuard<'_, Table<'gc, K, V>> {
         self.0.0.lock()
     }
 
@@ -87,7 +87,7 @@ impl<K: ?Sized, V, S> Copy for TableRef<'_, K, V, S> {}
 pub(crate) struct Table<'gc, K: ?Sized, V> {
     object: Gc<'gc, TableObject>,
     role: Role,
-    entries: PhantomData<GcMutex<Gc<'gc, Entry<'gc, K, V>>>>,
+    entries: PhantomData<TableLock<Gc<'gc, Entry<'gc, K, V>>>>,
 }
 
 // SAFETY: this is its one pointer, which never changes.

@@ -13,7 +13,7 @@ use crate::{
     memory::Block,
     mutator::World,
     object::Object,
-    platform::fallible::TryPush,
+    platform::{fallible::TryPush, sort},
     sizing::{CollectionSetPlan, Goal, Sizer},
     tracing::relocate::{Referrers, measure},
 };
@@ -52,7 +52,7 @@ impl CollectionSet {
             unsafe { spaces.old.open_all() };
         }
         spaces.old.close_if(|block| goal.takes(live_bytes(block)) && self.blocks.try_push(block).is_ok());
-        self.blocks.sort_unstable_by_key(|&block| (block.objects_at_sweep().max(1).ilog2(), block));
+        sort::by_key(&mut self.blocks, |&block| (block.objects_at_sweep().max(1).ilog2(), block));
 
         let mut chosen = 0;
         while self.len() < Block::BATCHES && chosen < self.blocks.len() && self.batches.try_reserve(1).is_ok() {
@@ -127,7 +127,7 @@ impl CollectionSet {
             return compact::Round::default();
         };
         let mut has_started = false;
-        let moves = |block| {
+        let moves = &mut |block| {
             let (live_bytes, is_held) = measure(block);
             let moves = goal.takes(live_bytes) && !is_held && !(has_started && deadline.has_passed_for_moving());
             has_started |= moves;

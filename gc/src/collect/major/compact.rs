@@ -12,6 +12,7 @@ use crate::{
     collect::Parts,
     memory::Block,
     mutator::World,
+    platform::sort,
     sizing::{CompactionPlan, Goal},
     tracing::relocate::{Referrers, measure, relocate},
 };
@@ -37,14 +38,14 @@ pub(super) unsafe fn evacuate(
     Parts { spaces, remembered, tracked, workers }: &mut Parts,
     ceiling: usize,
     blocks: &[Block],
-    mut moves: impl FnMut(Block) -> bool + Send,
+    moves: &mut (dyn FnMut(Block) -> bool + Send),
     referrers: Referrers<'_>,
     destructors: Option<&[usize]>,
 ) -> Round {
     assert!(spaces.nursery.eden().is_empty() && spaces.nursery.aged().is_empty(), "no object is young");
     let (used_before, scans_all) = (spaces.store.whole_block_bytes(), matches!(referrers, Referrers::Anywhere));
     tracked.pins.flag_old();
-    let moving = blocks.iter().copied().filter(|&block| moves(block));
+    let moving = &mut blocks.iter().copied().filter(|&block| moves(block));
     // SAFETY: this function's contract includes that one's.
     let moved = unsafe { relocate(world, workers, spaces, ceiling, moving, referrers) };
     if moved.bytes > 0 {
@@ -74,10 +75,10 @@ pub(in crate::collect) fn compact_all(world: &World<'_>, parts: &mut Parts, plan
     while !blocks.is_empty() {
         let first = take_round(&mut sizes, budget);
         // Neighbours stay neighbours.
-        blocks[first..].sort_unstable();
+        sort::by_key(&mut blocks[first..], |&block| block);
         // SAFETY: no object is young, and `choose_blocks` returned only blocks that it had closed.
         let round =
-            unsafe { evacuate(world, parts, plan.ceiling, &blocks[first..], |_| true, Referrers::Anywhere, None) };
+            unsafe { evacuate(world, parts, plan.ceiling, &blocks[first..], &mut |_| true, Referrers::Anywhere, None) };
         blocks.truncate(first);
         moved_bytes += round.bytes;
         budget = budget.saturating_add_signed(round.freed_bytes);
@@ -102,7 +103,7 @@ fn choose_blocks(world: &World<'_>, parts: &mut Parts, goal: Goal) -> Option<(Ve
     tracked.pins.flag_old();
     workers.share(world, measured.iter_mut(), count, |(block, bytes, is_held)| (*bytes, *is_held) = measure(*block));
     tracked.pins.unflag_old();
-    measured.sort_unstable_by_key(|&(block, live_bytes, _)| (usize::MAX - live_bytes, block));
+    sort::by_key(&mut measured, |&(block, live_bytes, _)| (usize::MAX - live_bytes, block));
     for (block, live_bytes, is_held) in measured {
         // Moving the neighbours of a pinned object would free nothing.
         if goal.takes(live_bytes) && (!is_held || goal == Goal::MoveAll) {

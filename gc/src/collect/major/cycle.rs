@@ -286,7 +286,7 @@ impl MajorCycle {
         assert!(parts.spaces.nursery.eden().is_empty() && (was_in_slices || !has_young));
         let (marked, findings) = self.marking.complete(world, &mut parts.workers, has_young);
         if self.verifies && was_in_slices {
-            verify::check_marks(world);
+            (verify::checks().check_marks)(world);
         }
         parts.remembered.record(findings);
         parts.remembered.follow_marking(parts.spaces.store.heap());

@@ -49,6 +49,7 @@ impl Destructors {
         Ok(())
     }
 
+    #[inline(never)]
     fn take_from(&mut self, log: &DestructorLog) {
         let (reserved, objects) = log.drain();
         self.reserved -= reserved;

@@ -10,7 +10,7 @@ mod objects;
 use super::Parts;
 use crate::{
     mutator::World,
-    platform::{Address, abort::abort},
+    platform::{Address, abort::abort, on_demand::OnDemand},
 };
 use std::{collections::HashSet, mem};
 
@@ -23,6 +23,28 @@ pub(super) enum Moment {
     After,
 }
 
+/// What a heap with the option calls.
+pub(super) struct Checks {
+    pub(super) note_allocation: fn(&mut Verifier, Address),
+    pub(super) check: fn(&mut Verifier, &World<'_>, &Parts, bool, bool, Moment),
+    pub(super) check_marks: fn(&World<'_>),
+}
+
+static ENABLED: OnDemand<Checks> = OnDemand::new();
+
+/// Comes before a heap is made with the option.
+pub(crate) fn enable_verifier() {
+    ENABLED.enable(&Checks { note_allocation: Verifier::note_allocation, check: Verifier::check, check_marks });
+}
+
+pub(super) fn checks() -> &'static Checks {
+    // Text can turn the option on in any program.
+    if cfg!(feature = "options") {
+        enable_verifier();
+    }
+    ENABLED.get().expect("the builder enables it")
+}
+
 #[derive(Default)]
 pub(super) struct Verifier {
     /// The young objects: those made since the last collection, and those that it left young or unlisted.
@@ -32,19 +54,12 @@ pub(super) struct Verifier {
 }
 
 impl Verifier {
-    pub(super) fn note_allocation(&mut self, payload: Address) {
+    fn note_allocation(&mut self, payload: Address) {
         self.young.insert(payload);
     }
 
     /// Aborts if the heap is corrupt.
-    pub(super) fn check(
-        &mut self,
-        world: &World<'_>,
-        parts: &Parts,
-        is_marking: bool,
-        has_unlisted: bool,
-        moment: Moment,
-    ) {
+    fn check(&mut self, world: &World<'_>, parts: &Parts, is_marking: bool, has_unlisted: bool, moment: Moment) {
         let has_copied_nothing = mem::replace(&mut self.had_unlisted, has_unlisted) && has_unlisted;
         let known = (moment == Moment::Before || has_copied_nothing).then_some(&self.young);
         let reached = blocks::check(&parts.spaces, is_marking)
@@ -61,7 +76,7 @@ impl Verifier {
 }
 
 /// Marks the heap again in one go, and aborts if marking in slices missed anything.
-pub(super) fn check_marks(world: &World<'_>) {
+fn check_marks(world: &World<'_>) {
     if let Err(fault) = objects::check_marks(world) {
         abort(format_args!("verify failed at the end of a marking in slices: {fault}"));
     }

@@ -6,7 +6,7 @@ use crate::{
     memory::{Bitmap, Block, BlockKind, CARD_BYTES, Card, Words},
     mutator::{RootRef, World},
     object::{Flags, MAX_SMALL_BYTES, Object, PackedWord, PointerMap, State, Tracer, Visitor},
-    platform::{Address, WORD, copies::registry},
+    platform::{Address, WORD, copies::registry, sort},
 };
 use std::{collections::HashSet, ops::Range};
 
@@ -161,8 +161,7 @@ impl Check<'_> {
             let packed = packed.filter(|word| word.is_pointer()).map(PackedWord::address);
             let mut mapped: Vec<_> = words.filter(|word| word.0 != 0).chain(packed).collect();
             let mut visited: Vec<_> = traced.targets.iter().map(|target| target.address()).collect();
-            mapped.sort_unstable();
-            visited.sort_unstable();
+            [&mut mapped, &mut visited].into_iter().for_each(|targets| sort::by_key(targets, |&target| target));
             if mapped != visited {
                 return Err(format!("has the pointers {mapped:?} by its bitmap, but {visited:?} by `trace`"));
             }

@@ -56,5 +56,5 @@ pub(crate) const REPEATABLE_LEAF_BYTES: usize = 256;
 
 /// How long serializing waits for a lock behind a pointer or another lock. Less reports a deadlock
 /// sooner, and mistakes a busy lock for one more often.
-#[cfg(feature = "serde")]
+#[cfg(all(feature = "serde", feature = "locks"))]
 pub(crate) const SERIALIZE_LOCK_WAIT: std::time::Duration = std::time::Duration::from_secs(5);

@@ -154,6 +154,7 @@ pub(crate) const MIN_SOFT_ROOM_BYTES: usize = 4 << 20;
 pub(crate) const MIN_MAX_HEAP_BYTES: usize = 1 << 20;
 
 /// The least `nursery` that text may give without a unit. More catches more slips, and refuses more byte counts.
+#[cfg(feature = "options")]
 pub(crate) const MIN_BARE_NURSERY_BYTES: usize = 4 << 10;
 
 /// Minor collections between looks at whether memory lies idle. Fewer would give back what a

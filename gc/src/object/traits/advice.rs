@@ -65,14 +65,18 @@ probe!(FitsInRefCell: [T: ?Sized] RefCell<T>);
     label = "use `GcMutex`"
 )]
 pub trait FitsInLock {}
-probe!(FitsInLock: [T: ?Sized] Mutex<T>, [T: ?Sized] parking_lot::Mutex<T>);
+probe!(FitsInLock: [T: ?Sized] Mutex<T>);
+#[cfg(feature = "locks")]
+probe!(FitsInLock: [T: ?Sized] parking_lot::Mutex<T>);
 
 #[diagnostic::on_unimplemented(
     message = "this lock has no write barrier, so it cannot hold a `Gc`",
     label = "use `GcRwLock`"
 )]
 pub trait FitsInRwLock {}
-probe!(FitsInRwLock: [T: ?Sized] RwLock<T>, [T: ?Sized] parking_lot::RwLock<T>);
+probe!(FitsInRwLock: [T: ?Sized] RwLock<T>);
+#[cfg(feature = "locks")]
+probe!(FitsInRwLock: [T: ?Sized] parking_lot::RwLock<T>);
 
 #[diagnostic::on_unimplemented(
     message = "`OnceLock` has no write barrier, so it cannot hold a `Gc`",

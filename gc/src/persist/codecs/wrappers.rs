@@ -2,8 +2,7 @@
 
 use super::use_codec;
 use crate::{
-    cell::{GcCell, GcMutex, GcRefCell, GcRwLock},
-    config::tunables::SERIALIZE_LOCK_WAIT,
+    cell::{GcCell, GcRefCell},
     object::{Gc, Pack, Packed},
     persist::{
         ErrorKind, Persist,
@@ -14,6 +13,11 @@ use crate::{
         save::{Finder, Writer},
     },
     pointer::ByIdentity,
+};
+#[cfg(feature = "locks")]
+use crate::{
+    cell::{GcMutex, GcRwLock},
+    config::tunables::SERIALIZE_LOCK_WAIT,
 };
 use serde::{Deserializer, Serializer, de::SeqAccess, ser::SerializeSeq};
 use std::{cmp::Reverse, ops::Deref};
@@ -112,9 +116,6 @@ macro_rules! wrappers {
     )+};
 }
 
-const STAYS_LOCKED: &str = "it stays locked: release the lock before saving";
-
-// The locks are only read, so they can do without the barrier.
 wrappers! {
     [T: Persist<'gc>] Box<T>: T, Self::new, |this| Ok(&**this), this;
     [T: Persist<'gc>] Reverse<T>: T, Self, |this| Ok(&this.0), &mut this.0;
@@ -123,6 +124,14 @@ wrappers! {
     [T: Persist<'gc> + Copy] GcCell<T>: T as IS_CELL, Self::new, |this| Ok(Copied(this.get())), this.get_mut();
     [T: Persist<'gc>] GcRefCell<T>: T as IS_CELL,
         Self::new, |this| this.try_borrow().map_err(|_| "it is mutably borrowed"), this.get_mut();
+}
+
+#[cfg(feature = "locks")]
+const STAYS_LOCKED: &str = "it stays locked: release the lock before saving";
+
+// They are only read, so they can do without the barrier.
+#[cfg(feature = "locks")]
+wrappers! {
     [T: Persist<'gc>] GcMutex<T>: T as IS_CELL,
         Self::new, |this| this.0.try_lock_for(SERIALIZE_LOCK_WAIT).ok_or(STAYS_LOCKED), this.get_mut();
     [T: Persist<'gc>] GcRwLock<T>: T as IS_CELL,

@@ -29,6 +29,7 @@ impl Cores {
         all
     }
 
+    #[inline(never)]
     fn add(&mut self, other: &Self) {
         // SAFETY: each index is below the size of a set.
         unsafe {
@@ -39,6 +40,7 @@ impl Cores {
     }
 
     /// An empty set was not read, and so limits nothing.
+    #[inline(never)]
     fn count(&self) -> usize {
         // SAFETY: it only reads the set.
         match unsafe { CPU_COUNT(&self.0) } {

@@ -179,6 +179,7 @@ impl Sizer {
         self.has_failed
     }
 
+    #[inline(never)]
     fn outside(&self, readings: &Readings) -> usize {
         self.accounting.owned().saturating_add(readings.external)
     }

@@ -1,6 +1,6 @@
 //! Copying one young object, or keeping it where it is.
 
-use super::Evacuating;
+use super::{Evacuating, General};
 use crate::{
     config::tunables::{COPY_AHEAD_BYTES, COPY_SOURCE_OFFSETS},
     memory::{Bitmap, Block, BlockKind},
@@ -18,7 +18,7 @@ impl<const IN_CYCLE: bool, const PARALLEL: bool> Evacuating<'_, '_, IN_CYCLE, PA
     #[inline(always)]
     pub(super) fn evacuate(&mut self, object: Object, is_aged: bool) -> Evacuated {
         object.address().prefetch_around(COPY_SOURCE_OFFSETS);
-        let header = match if PARALLEL { object.claim() } else { object.state() } {
+        let header = match if self.is_parallel() { object.claim() } else { object.state() } {
             State::Present(header) => header,
             State::Forwarded(copy) => return (self.note_forwarded(copy), None),
         };
@@ -37,9 +37,48 @@ impl<const IN_CYCLE: bool, const PARALLEL: bool> Evacuating<'_, '_, IN_CYCLE, PA
                 return self.note_copy(copy, header.info(), bytes, promotes);
             }
         }
-        self.evacuate_any(object, header, promotes)
+        self.general().evacuate_any(object, header, promotes)
     }
 
+    #[inline(always)]
+    fn note_copy(&mut self, copy: Object, info: &TypeInfo, bytes: usize, is_old: bool) -> Evacuated {
+        copy.address().prefetch_ahead(COPY_AHEAD_BYTES);
+        if is_old {
+            // No other worker fills this block.
+            Bitmap::Starts.insert::<false>(copy);
+            self.mark_if_marking(copy);
+            self.0.survived.promoted += bytes;
+        } else {
+            // Only `ages_all` leaves an old holder with a new copy that is young.
+            if IN_CYCLE {
+                self.note_young()
+            } else {
+                self.0.saw_young = true
+            }
+            self.0.survived.aged += bytes;
+        }
+        (copy, (info.scan != Scan::Never).then(|| if is_old { Grey::old(copy) } else { Grey::young(copy) }))
+    }
+
+    /// Takes the copy that a target turns out to have.
+    #[inline(always)]
+    pub(super) fn note_forwarded(&mut self, copy: Object) -> Object {
+        if Block::of(copy).kind() == BlockKind::Survivor {
+            self.note_young();
+        }
+        copy
+    }
+
+    #[inline(always)]
+    fn note_young(&mut self) {
+        self.0.saw_young = true;
+        if self.0.is_promoting {
+            self.0.findings.keep_holder_dirty();
+        }
+    }
+}
+
+impl General<'_, '_> {
     /// Takes any shape, and looks for more room if need be.
     #[inline(never)]
     fn evacuate_any(&mut self, object: Object, header: Header, promotes: bool) -> Evacuated {
@@ -68,29 +107,9 @@ impl<const IN_CYCLE: bool, const PARALLEL: bool> Evacuating<'_, '_, IN_CYCLE, PA
         })
     }
 
-    #[inline(always)]
-    fn note_copy(&mut self, copy: Object, info: &TypeInfo, bytes: usize, is_old: bool) -> Evacuated {
-        copy.address().prefetch_ahead(COPY_AHEAD_BYTES);
-        if is_old {
-            // No other worker fills this block.
-            Bitmap::Starts.insert::<false>(copy);
-            self.mark_if_marking(copy);
-            self.0.survived.promoted += bytes;
-        } else {
-            // Only `ages_all` leaves an old holder with a new copy that is young.
-            if IN_CYCLE {
-                self.note_young()
-            } else {
-                self.0.saw_young = true
-            }
-            self.0.survived.aged += bytes;
-        }
-        (copy, (info.scan != Scan::Never).then(|| if is_old { Grey::old(copy) } else { Grey::young(copy) }))
-    }
-
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn keep(&mut self, object: Object) -> Object {
-        if Bitmap::Starts.insert::<PARALLEL>(object) {
+        if Bitmap::Starts.insert_racing(object, self.is_parallel()) {
             object.address().prefetch_around(COPY_SOURCE_OFFSETS);
             self.mark_if_marking(object);
             let header = object.header();
@@ -99,22 +118,5 @@ impl<const IN_CYCLE: bool, const PARALLEL: bool> Evacuating<'_, '_, IN_CYCLE, PA
             self.0.push(Grey::old(object));
         }
         object
-    }
-
-    /// Takes the copy that a target turns out to have.
-    #[inline(always)]
-    pub(super) fn note_forwarded(&mut self, copy: Object) -> Object {
-        if Block::of(copy).kind() == BlockKind::Survivor {
-            self.note_young();
-        }
-        copy
-    }
-
-    #[inline(always)]
-    fn note_young(&mut self) {
-        self.0.saw_young = true;
-        if self.0.is_promoting {
-            self.0.findings.keep_holder_dirty();
-        }
     }
 }

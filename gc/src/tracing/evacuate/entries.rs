@@ -4,7 +4,7 @@
 //! is, and its slot is left as it is. If it is then cleared, it was never copied. If it is kept, it ages
 //! with its key, so that an old table does not promote the entries of short-lived keys.
 
-use super::{Evacuating, Evacuator};
+use super::{Evacuator, General};
 use crate::{
     memory::{Bitmap, Block, BlockKind},
     object::{Object, Visitor, WeakRef, WeakSlot, WeakTable},
@@ -24,7 +24,7 @@ pub(super) fn is_waiting(entry: Object) -> bool {
         && !Bitmap::Starts.contains(entry)
 }
 
-impl<const IN_CYCLE: bool, const PARALLEL: bool> Evacuating<'_, '_, IN_CYCLE, PARALLEL> {
+impl General<'_, '_> {
     pub(super) fn visit_or_list_entry(&mut self, slot: &WeakSlot) {
         let is_undecided = |cell: &WeakRef<'_>| {
             is_waiting(cell.holder()) && cell.key().is_some_and(|key| !Block::of(key).kind().is_old())
@@ -38,7 +38,7 @@ impl<const IN_CYCLE: bool, const PARALLEL: bool> Evacuating<'_, '_, IN_CYCLE, PA
     }
 }
 
-impl<const IN_CYCLE: bool> Evacuator<'_, '_, IN_CYCLE> {
+impl Evacuator<'_, '_> {
     /// Copies or keeps an entry that [is waiting](is_waiting), as the leader, and returns its cell.
     pub(super) fn keep_waiting<'c>(&mut self, cell: WeakRef<'c>) -> WeakRef<'c> {
         let table = cell.table().and_then(Self::reached).expect("a waiting entry's table is reached");
@@ -48,7 +48,7 @@ impl<const IN_CYCLE: bool> Evacuator<'_, '_, IN_CYCLE> {
         let is_key_old = cell.key().and_then(Self::reached).is_some_and(ends_up_old);
         self.findings.holder = Address::of(slot);
         self.begin_holder(self.promotes_all || is_slot_old && is_key_old);
-        Evacuating::<IN_CYCLE, false>::of(self).keep_entry(slot);
+        General::of(self).keep_entry(slot);
         let cell = WeakRef::in_slot(slot).expect("the slot has the entry");
         if is_slot_old && !ends_up_old(cell.holder()) {
             self.findings.keep_holder_dirty();

@@ -9,8 +9,8 @@
 //! The [`entries`] of weak tables wait for their keys.
 //! [`rescan`] measures the work that goes to roots and to objects that were old already.
 //!
-//! `IN_CYCLE`, it also does its part of a major cycle that is under way: it shades the old objects
-//! that it comes across, and notes the pointers into the collection set.
+//! While a major cycle is under way, it also does its part of that: it shades the old objects that it comes across,
+//! and notes the pointers into the collection set.
 
 mod copy;
 mod entries;
@@ -26,7 +26,7 @@ use super::{
     references::Reachability,
     scan::Scanner,
     work::{Edge, Grey, RescanBlocks, WorkList},
-    workers::Hire,
+    workers::{HAS_THREADS, Hire},
 };
 use crate::{
     config::tunables::MAX_CONTAINER_EDGES,
@@ -41,7 +41,7 @@ use std::ops::Range;
 
 /// One worker's state. The alignment keeps workers off each other's cache lines.
 #[repr(align(128))]
-struct Evacuator<'a, 's, const IN_CYCLE: bool> {
+pub(super) struct Evacuator<'a, 's> {
     work: WorkList,
     overflow: RescanBlocks,
     findings: Findings,
@@ -57,7 +57,10 @@ struct Evacuator<'a, 's, const IN_CYCLE: bool> {
     /// Whether an object got [`KEPT`](crate::object::Flags::KEPT).
     any_kept: bool,
     shaded: Shaded,
+    is_in_cycle: bool,
     is_marking: bool,
+    /// Whether other workers are running.
+    is_parallel: bool,
     ages_all: bool,
     /// Whether the pass must leave no object young.
     promotes_all: bool,
@@ -78,8 +81,8 @@ struct Evacuator<'a, 's, const IN_CYCLE: bool> {
     previous: Option<Object>,
 }
 
-impl<'a, 's, const IN_CYCLE: bool> Evacuator<'a, 's, IN_CYCLE> {
-    fn new(space: &'a CopySpace<'s>, work: WorkList, is_marking: bool) -> Self {
+impl<'a, 's> Evacuator<'a, 's> {
+    fn new(space: &'a CopySpace<'s>, work: WorkList) -> Self {
         Self {
             work,
             overflow: RescanBlocks::default(),
@@ -94,7 +97,9 @@ impl<'a, 's, const IN_CYCLE: bool> Evacuator<'a, 's, IN_CYCLE> {
             value_bytes: 0,
             any_kept: false,
             shaded: Shaded::default(),
-            is_marking,
+            is_in_cycle: false,
+            is_marking: false,
+            is_parallel: false,
             ages_all: false,
             promotes_all: false,
             shades: false,
@@ -109,7 +114,7 @@ impl<'a, 's, const IN_CYCLE: bool> Evacuator<'a, 's, IN_CYCLE> {
     /// Comes before scanning an object that was already old, or with `None`, anything else.
     #[inline(always)]
     fn set_rescanned(&mut self, holder: Option<Object>) {
-        if IN_CYCLE {
+        if self.is_in_cycle {
             self.is_rescan = holder.is_some();
             self.shades = self.is_marking && holder.is_none_or(|holder| Bitmap::Marks.contains(holder));
         }
@@ -155,17 +160,19 @@ pub(crate) fn survivor(object: Object) -> Option<Object> {
     object.forwarded().or_else(|| has_stayed().then_some(object))
 }
 
-impl<const IN_CYCLE: bool> Hire for Evacuator<'_, '_, IN_CYCLE> {
+impl Hire for Evacuator<'_, '_> {
     fn hire(&self) -> Self {
         Self {
             ages_all: self.ages_all,
             promotes_all: self.promotes_all,
-            ..Self::new(self.space, WorkList::default(), self.is_marking)
+            is_in_cycle: self.is_in_cycle,
+            is_marking: self.is_marking,
+            ..Self::new(self.space, WorkList::default())
         }
     }
 }
 
-impl<const IN_CYCLE: bool> Reachability for Evacuator<'_, '_, IN_CYCLE> {
+impl Reachability for Evacuator<'_, '_> {
     const IS_MAJOR: bool = false;
 
     fn discovered(&mut self) -> &mut Discovered {
@@ -181,46 +188,74 @@ impl<const IN_CYCLE: bool> Reachability for Evacuator<'_, '_, IN_CYCLE> {
         let cell = if entries::is_waiting(cell.holder()) { self.keep_waiting(cell) } else { cell };
         self.findings.holder = cell.holder().address();
         self.begin_holder(Block::of(cell.holder()).kind() != BlockKind::Survivor);
-        cell.keep(Evacuating::<IN_CYCLE, false>::of(self));
+        cell.keep(General::of(self));
     }
 }
 
-/// An evacuator whose loop is compiled for running alone, or in `PARALLEL` with others.
+/// An evacuator whose code is compiled to know that no cycle is under way, unless `IN_CYCLE`, and that it runs alone,
+/// unless `PARALLEL`. Only the loop that [copies](Self::follow_edges) is worth such variants.
 #[repr(transparent)]
-struct Evacuating<'a, 's, const IN_CYCLE: bool, const PARALLEL: bool>(Evacuator<'a, 's, IN_CYCLE>);
+struct Evacuating<'a, 's, const IN_CYCLE: bool, const PARALLEL: bool>(Evacuator<'a, 's>);
+
+/// The variant that knows neither, and looks both up.
+type General<'a, 's> = Evacuating<'a, 's, true, true>;
 
 impl<'a, 's, const IN_CYCLE: bool, const PARALLEL: bool> Evacuating<'a, 's, IN_CYCLE, PARALLEL> {
     #[inline(always)]
-    fn of<'e>(evacuator: &'e mut Evacuator<'a, 's, IN_CYCLE>) -> &'e mut Self {
+    fn of<'e>(evacuator: &'e mut Evacuator<'a, 's>) -> &'e mut Self {
         // SAFETY: the wrapper is transparent.
         unsafe { &mut *(&raw mut *evacuator).cast() }
+    }
+
+    #[inline(always)]
+    fn general(&mut self) -> &mut General<'a, 's> {
+        General::of(&mut self.0)
+    }
+
+    #[inline(always)]
+    fn is_parallel(&self) -> bool {
+        HAS_THREADS && PARALLEL && (!IN_CYCLE || self.0.is_parallel)
     }
 
     /// Returns whether that is news.
     #[inline(always)]
     fn mark_if_marking(&mut self, old: Object) -> bool {
-        IN_CYCLE && self.0.is_marking && Bitmap::Marks.insert::<PARALLEL>(old)
+        IN_CYCLE && self.0.is_marking && Bitmap::Marks.insert_racing(old, self.is_parallel())
     }
 
     /// Visits a target in a block of a `kind` that nothing is copied out of.
     #[inline(always)]
     fn visit_unmoving(&mut self, target: Object, kind: BlockKind) {
         if kind == BlockKind::InPlace {
-            self.keep(target);
-        } else if IN_CYCLE && kind.is_old() {
-            self.0.findings.note_if_in_collection_set(Block::of(target));
-            if self.0.shades && self.mark_if_marking(target) {
-                self.0.shaded.push(target);
-            }
+            self.general().keep(target);
+        } else if IN_CYCLE && self.0.is_in_cycle && kind.is_old() {
+            self.general().visit_old_in_cycle(target);
         }
+    }
+}
+
+impl General<'_, '_> {
+    #[inline(never)]
+    fn visit_old_in_cycle(&mut self, target: Object) {
+        self.0.findings.note_if_in_collection_set(Block::of(target));
+        if self.0.shades && self.mark_if_marking(target) {
+            self.0.shaded.push(target);
+        }
+    }
+
+    #[inline(always)]
+    fn visit_young(&mut self, target: Object, kind: BlockKind) -> Object {
+        let (copy, grey) = self.evacuate(target, kind == BlockKind::Aged);
+        grey.inspect(|&grey| self.0.push(grey));
+        copy
     }
 
     /// Follows a pointer to a young object at once, unless it may wait and the list can grow.
     #[inline(never)]
     fn list_or_visit(&mut self, slot: Slot, target: Object, kind: BlockKind) {
         if !self.0.lists_edges || self.0.work.edges.push(self.0.edge(slot, target, kind)).is_err() {
-            let copy = self.visit(target);
-            // SAFETY: a visitor returns the target or its copy.
+            let copy = self.visit_young(target, kind);
+            // SAFETY: that is the target or its copy.
             unsafe { slot.set(copy) };
         }
     }
@@ -228,17 +263,14 @@ impl<'a, 's, const IN_CYCLE: bool, const PARALLEL: bool> Evacuating<'a, 's, IN_C
 
 // SAFETY: `evacuate` returns the one copy of its object, and every other path returns the target.
 unsafe impl<const IN_CYCLE: bool, const PARALLEL: bool> Visitor for Evacuating<'_, '_, IN_CYCLE, PARALLEL> {
-    #[inline(always)]
+    #[inline(never)]
     fn visit(&mut self, target: Object) -> Object {
         let kind = Block::of(target).kind();
         if matches!(kind, BlockKind::Eden | BlockKind::Aged) {
-            let (copy, grey) = self.evacuate(target, kind == BlockKind::Aged);
-            grey.inspect(|&grey| self.0.push(grey));
-            copy
-        } else {
-            self.visit_unmoving(target, kind);
-            target
+            return self.general().visit_young(target, kind);
         }
+        self.visit_unmoving(target, kind);
+        target
     }
 
     #[inline(always)]
@@ -255,8 +287,13 @@ unsafe impl<const IN_CYCLE: bool, const PARALLEL: bool> Visitor for Evacuating<'
             target.prefetch();
             _ = self.0.work.edges.push(self.0.edge(slot, target, kind));
         } else {
-            self.list_or_visit(slot, target, kind);
+            self.general().list_or_visit(slot, target, kind);
         }
+    }
+
+    #[inline(always)]
+    fn erased(&mut self) -> &mut dyn Visitor {
+        self.general()
     }
 
     fn visit_slots(&mut self, slots: &[Slot]) {
@@ -296,11 +333,16 @@ unsafe impl<const IN_CYCLE: bool, const PARALLEL: bool> Visitor for Evacuating<'
     }
 
     fn visit_entry(&mut self, slot: &WeakSlot) {
-        self.visit_or_list_entry(slot);
+        self.general().visit_or_list_entry(slot);
     }
 }
 
 impl<const IN_CYCLE: bool, const PARALLEL: bool> Scanner for Evacuating<'_, '_, IN_CYCLE, PARALLEL> {
+    #[inline(always)]
+    fn outlined(&mut self) -> &mut impl Scanner {
+        self.general()
+    }
+
     #[inline(always)]
     fn work(&mut self) -> &mut WorkList {
         &mut self.0.work

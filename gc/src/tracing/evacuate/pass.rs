@@ -1,6 +1,6 @@
 //! A minor collection's pass as a whole.
 
-use super::{Evacuating, Evacuator};
+use super::{Evacuator, General};
 use crate::{
     memory::HeapId,
     mutator::{UnwrittenSet, World},
@@ -18,22 +18,24 @@ use std::mem;
 pub(crate) struct MinorRules {
     /// Whether it must leave no object young.
     pub(crate) promotes_all: bool,
-    /// Whether even the new objects that old ones point to stay young. Only a pass `IN_CYCLE` can do that.
+    /// Whether even the new objects that old ones point to stay young. Only a pass that `is_in_cycle` can do that.
     pub(crate) ages_all: bool,
     /// If not, objects with finalizers are kept, for a major collection to judge together with the old ones.
     pub(crate) finalizes: bool,
-    /// Whether a major cycle is marking.
+    /// Whether a major cycle is under way.
+    pub(crate) is_in_cycle: bool,
+    /// Whether that is marking.
     pub(crate) is_marking: bool,
 }
 
 /// Its methods are called in the order in which they stand here.
-pub(crate) struct MinorPass<'a, 's, const IN_CYCLE: bool> {
+pub(crate) struct MinorPass<'a, 's> {
     world: &'a World<'a>,
-    team: Team<Evacuator<'a, 's, IN_CYCLE>>,
+    team: Team<Evacuator<'a, 's>>,
     rules: MinorRules,
 }
 
-impl<'a, 's, const IN_CYCLE: bool> MinorPass<'a, 's, IN_CYCLE> {
+impl<'a, 's> MinorPass<'a, 's> {
     /// Borrows the room of `work` until the pass [ends](Self::finish). It will scan all of `old_blocks`.
     pub(crate) fn new(
         world: &'a World<'a>,
@@ -42,8 +44,9 @@ impl<'a, 's, const IN_CYCLE: bool> MinorPass<'a, 's, IN_CYCLE> {
         old_blocks: RescanBlocks,
         rules: MinorRules,
     ) -> Self {
-        let mut leader = Evacuator { overflow: old_blocks, ..Evacuator::new(space, mem::take(work), rules.is_marking) };
+        let mut leader = Evacuator { overflow: old_blocks, ..Evacuator::new(space, mem::take(work)) };
         (leader.promotes_all, leader.ages_all) = (rules.promotes_all, rules.ages_all);
+        (leader.is_in_cycle, leader.is_marking) = (rules.is_in_cycle, rules.is_marking);
         Self { world, team: Team::new(leader), rules }
     }
 
@@ -53,7 +56,7 @@ impl<'a, 's, const IN_CYCLE: bool> MinorPass<'a, 's, IN_CYCLE> {
     /// It is called once, before anything is promoted, so that no object that a worker copies is listed twice.
     pub(crate) unsafe fn add_cards(&mut self, heap: HeapId, cards: &SortedCards, unwritten: &UnwrittenSet) {
         let Evacuator { work, overflow, .. } = &mut self.team.leader;
-        cards.add_to(heap, work, overflow, |card| {
+        cards.add_to(heap, work, overflow, &|card| {
             card.make_clean();
             unwritten.words(card)
         });
@@ -62,7 +65,7 @@ impl<'a, 's, const IN_CYCLE: bool> MinorPass<'a, 's, IN_CYCLE> {
     /// Promotes an object that the collector itself keeps.
     pub(crate) fn promote(&mut self, object: Object) {
         self.team.leader.begin_holder(true);
-        Evacuating::<IN_CYCLE, false>::of(&mut self.team.leader).visit(object);
+        General::of(&mut self.team.leader).visit(object);
     }
 
     /// Follows all that has been listed.
@@ -77,7 +80,7 @@ impl<'a, 's, const IN_CYCLE: bool> MinorPass<'a, 's, IN_CYCLE> {
             count += 1;
             leader.begin_holder(self.rules.promotes_all);
             leader.saw_young = false;
-            Evacuating::<IN_CYCLE, false>::of(leader).rescan_root(root);
+            General::of(leader).rescan_root(root);
             leader.saw_young
         });
         count
@@ -85,7 +88,11 @@ impl<'a, 's, const IN_CYCLE: bool> MinorPass<'a, 's, IN_CYCLE> {
 
     /// Follows the rest, and processes the weak references.
     pub(crate) fn complete(&mut self, workers: &mut Workers) {
-        references::drain_and_process(self.world, workers, &mut self.team, self.rules.finalizes);
+        self.drain(workers);
+        if self.team.iter_mut().any(|worker| !worker.discovered.cells.is_empty()) {
+            let processing = references::processing().expect("making a weak cell enables it");
+            (processing.finish_minor)(self.world, workers, &mut self.team, self.rules.finalizes);
+        }
     }
 
     /// Gives `work` its room back, and `marking` the old objects that it is to scan.

@@ -3,12 +3,12 @@
 //! That work does not shrink with the nursery, so the sizer must know it apart from the survivors.
 //! A value that proves costly is noted, so that its neighbours' writes do not have it scanned again.
 
-use super::{Evacuating, Evacuator};
+use super::{Evacuator, General};
 use crate::{
     config::tunables::{COSTLY_RESCAN_BYTES, UNSPLIT_BYTES},
     memory::{Block, CARD_BYTES},
     mutator::RootRef,
-    object::{Object, Scan, TypeInfo},
+    object::{Object, TypeInfo},
     platform::fallible::TryPush,
     tracing::scan::Scanner,
 };
@@ -22,7 +22,7 @@ pub(super) struct Rescanned {
     pub(super) unsplit_bytes: usize,
 }
 
-impl<const IN_CYCLE: bool> Evacuator<'_, '_, IN_CYCLE> {
+impl Evacuator<'_, '_> {
     /// Comes before scanning a value whose bytes may count.
     #[inline(always)]
     pub(super) fn begin_value(&mut self) {
@@ -65,7 +65,7 @@ impl<const IN_CYCLE: bool> Evacuator<'_, '_, IN_CYCLE> {
     }
 }
 
-impl<const IN_CYCLE: bool, const PARALLEL: bool> Evacuating<'_, '_, IN_CYCLE, PARALLEL> {
+impl General<'_, '_> {
     #[inline(always)]
     pub(super) fn rescan_root(&mut self, root: &RootRef) {
         self.0.begin_value();
@@ -86,12 +86,7 @@ impl<const IN_CYCLE: bool, const PARALLEL: bool> Evacuating<'_, '_, IN_CYCLE, PA
         self.0.begin_value();
         // SAFETY: this worker took the object from its list, so no other scans it.
         unsafe {
-            if info.scan == Scan::Traced {
-                self.0.findings.holder = object.address();
-                self.scan_value(object.address(), info, true);
-            } else {
-                self.scan_object(object, info, true);
-            }
+            self.scan_out_of_line(object, info, true);
         }
         let bytes = self.0.end_value();
         if bytes > COSTLY_RESCAN_BYTES {

@@ -15,7 +15,7 @@
 //! Prefetching must not change that order. The edges of cards, arrays and wide objects lead anywhere, so they are
 //! listed in batches, and each is prefetched as the top of the list comes near it.
 
-use super::{Evacuating, Evacuator};
+use super::{Evacuating, Evacuator, General};
 use crate::{
     config::tunables::{BATCH_EDGES, FAR_OBJECT_OFFSETS, NEAR_BYTES, PREFETCH_DISTANCE, SORTED_EDGES},
     memory::{Bitmap, Block, BlockKind},
@@ -25,31 +25,34 @@ use crate::{
         prefetch_queue::PrefetchQueue,
         scan::Scanner,
         work::{ArraySlice, Edge, Grey, WorkList},
-        workers::Worker,
+        workers::{HAS_THREADS, Worker},
     },
 };
-use std::{cmp::Reverse, mem};
+use std::mem;
 
-impl<const IN_CYCLE: bool> Worker for Evacuator<'_, '_, IN_CYCLE> {
+impl Worker for Evacuator<'_, '_> {
     fn work(&mut self) -> &mut WorkList {
         &mut self.work
     }
 
-    #[inline(never)]
-    unsafe fn run<const PARALLEL: bool>(&mut self, fuel: usize) {
-        let this = Evacuating::<IN_CYCLE, PARALLEL>::of(self);
+    unsafe fn run(&mut self, fuel: usize, is_parallel: bool) {
         let mut scanned = 0;
-        this.0.lists_edges = true;
+        (self.lists_edges, self.is_parallel) = (true, is_parallel);
         // SAFETY: all that is scanned or followed here came from this worker's list.
         unsafe {
-            while scanned < fuel && !this.0.work.is_empty() {
-                if this.0.work.edges.len() == 0 {
-                    scanned += this.list_edges(fuel - scanned);
+            while scanned < fuel && !self.work.is_empty() {
+                if self.work.edges.len() == 0 {
+                    scanned += General::of(self).list_edges(fuel - scanned);
                 }
-                scanned += this.follow_edges(fuel.saturating_sub(scanned));
+                let left = fuel.saturating_sub(scanned);
+                scanned += match (self.is_in_cycle, is_parallel) {
+                    (false, false) => Evacuating::<false, false>::of(self).follow_edges(left),
+                    (false, true) if HAS_THREADS => Evacuating::<false, true>::of(self).follow_edges(left),
+                    _ => General::of(self).follow_edges(left),
+                };
             }
         }
-        self.lists_edges = false;
+        (self.lists_edges, self.is_parallel) = (false, false);
         self.scanned += scanned;
     }
 
@@ -78,7 +81,7 @@ impl<const IN_CYCLE: bool> Worker for Evacuator<'_, '_, IN_CYCLE> {
                 Grey::old(object)
             };
             // SAFETY: no other worker is running. If the object is in this one's list, it is only scanned twice.
-            unsafe { Evacuating::<IN_CYCLE, false>::of(self).scan_grey(grey, object.info()) };
+            unsafe { General::of(self).scan_overflowed(grey) };
             self.scanned += 1;
         }
     }
@@ -90,7 +93,7 @@ impl<const IN_CYCLE: bool, const PARALLEL: bool> Evacuating<'_, '_, IN_CYCLE, PA
     /// # Safety
     /// As for [`Worker::run`].
     #[inline(never)]
-    unsafe fn follow_edges(&mut self, fuel: usize) -> usize {
+    pub(super) unsafe fn follow_edges(&mut self, fuel: usize) -> usize {
         let mut left = fuel;
         let mut unfetched = Unfetched::all(self.0.work.edges.as_mut_slice());
         while left > 0 {
@@ -102,7 +105,10 @@ impl<const IN_CYCLE: bool, const PARALLEL: bool> Evacuating<'_, '_, IN_CYCLE, PA
             // SAFETY: that is the target or its copy.
             unsafe { edge.slot.set(copy) };
             let Some(grey) = grey else { continue };
-            self.0.begin_holder(grey.is_old());
+            self.0.is_promoting = grey.is_old();
+            if IN_CYCLE {
+                self.0.set_rescanned(None);
+            }
             // SAFETY: this worker has just made the copy, so no other scans it.
             unsafe { self.scan_object(copy, copy.header_unchecked().info(), grey.is_old()) };
             self.0.previous = Some(edge.target);
@@ -117,7 +123,9 @@ impl<const IN_CYCLE: bool, const PARALLEL: bool> Evacuating<'_, '_, IN_CYCLE, PA
         }
         fuel - left
     }
+}
 
+impl General<'_, '_> {
     /// Scans listed objects, arrays and cards, until they have given a batch of edges or it has scanned about
     /// `fuel` objects. Returns how many it did.
     ///
@@ -163,17 +171,39 @@ impl<const IN_CYCLE: bool, const PARALLEL: bool> Evacuating<'_, '_, IN_CYCLE, PA
     /// As for [`Scanner::scan_object`].
     #[inline(always)]
     unsafe fn scan_grey(&mut self, grey: Grey, info: &'static TypeInfo) {
-        self.0.is_promoting = grey.is_old();
-        self.0.set_rescanned(grey.is_remembered().then(|| grey.object()));
         // SAFETY: this worker won the object, so no other scans it.
         unsafe {
-            // The commonest objects are spared the test, and are counted as their cards are unpacked.
-            if matches!(info.scan, Scan::Traced | Scan::Sequence) && grey.is_remembered() {
+            if self.begin_grey(grey, info) {
                 self.rescan_object(grey.object(), info);
             } else {
                 self.scan_object(grey.object(), info, grey.is_old());
             }
         }
+    }
+
+    /// Like [`Self::scan_grey`], in little code.
+    ///
+    /// # Safety
+    /// As for [`Scanner::scan_object`].
+    unsafe fn scan_overflowed(&mut self, grey: Grey) {
+        let (object, info) = (grey.object(), grey.object().info());
+        // SAFETY: no other worker is running.
+        unsafe {
+            if self.begin_grey(grey, info) {
+                self.rescan_object(object, info)
+            } else {
+                self.scan_out_of_line(object, info, grey.is_old())
+            }
+        }
+    }
+
+    /// Comes before scanning `grey`, and returns whether that is a rescan which is to be measured.
+    #[inline(always)]
+    fn begin_grey(&mut self, grey: Grey, info: &TypeInfo) -> bool {
+        self.0.is_promoting = grey.is_old();
+        self.0.set_rescanned(grey.is_remembered().then(|| grey.object()));
+        // The commonest objects are spared that, and are counted as their cards are unpacked.
+        matches!(info.scan, Scan::Traced | Scan::Sequence) && grey.is_remembered()
     }
 
     /// # Safety
@@ -230,7 +260,13 @@ fn order_many(edges: &mut [Edge], source: Object) {
         edges.reverse();
     }
     if edges.len() <= SORTED_EDGES {
-        edges.sort_unstable_by_key(|edge| Reverse(edge.target));
+        for sorted in 1..edges.len() {
+            let mut place = sorted;
+            while place > 0 && edges[place - 1].target < edges[place].target {
+                edges.swap(place - 1, place);
+                place -= 1;
+            }
+        }
         if edges.iter().all(|edge| is_just_before(edge, source)) {
             edges.reverse();
         }

@@ -14,7 +14,7 @@ use super::{
     references::Reachability,
     scan::Scanner,
     work::{Grey, RemarkBlocks, Stack, WorkList},
-    workers::{Hire, Worker},
+    workers::{HAS_THREADS, Hire, Worker},
 };
 use crate::{
     memory::{Bitmap, Block, BlockKind},
@@ -27,7 +27,7 @@ use std::{mem, ops::Range};
 /// One worker's state. The alignment keeps workers off each other's cache lines.
 #[derive(Default)]
 #[repr(align(128))]
-struct Marker {
+pub(super) struct Marker {
     work: WorkList,
     overflow: RemarkBlocks,
     findings: Findings,
@@ -41,18 +41,20 @@ struct Marker {
     sorted_tables: usize,
     scanned: usize,
     is_in_slices: bool,
+    /// Whether other workers are running.
+    is_parallel: bool,
     /// Whether it makes the entries for cells outside the heap again, or only counts them.
     is_refresh: bool,
 }
 
-/// Runs `$body` with the [`Marking`] that suits `$marker`.
+/// Runs `$body` with the [`Marking`] that suits `$marker`, unless it runs in parallel in one pause.
 macro_rules! with_marking {
-    ($marker:expr, $parallel:expr, |$marking:ident| $body:expr) => {
+    ($marker:expr, |$marking:ident| $body:expr) => {
         if $marker.is_in_slices {
-            let $marking = $crate::tracing::mark::Marking::<true, $parallel>::of($marker);
+            let $marking = $crate::tracing::mark::Marking::<true, true>::of($marker);
             $body
         } else {
-            let $marking = $crate::tracing::mark::Marking::<false, $parallel>::of($marker);
+            let $marking = $crate::tracing::mark::Marking::<false, false>::of($marker);
             $body
         }
     };
@@ -111,9 +113,17 @@ impl Worker for Marker {
         &mut self.work
     }
 
-    unsafe fn run<const PARALLEL: bool>(&mut self, fuel: usize) {
+    unsafe fn run(&mut self, fuel: usize, is_parallel: bool) {
+        self.is_parallel = is_parallel;
         // SAFETY: the world is stopped, and the loop is compiled for the company that this worker has.
-        with_marking!(self, PARALLEL, |marking| unsafe { marking.run(fuel) });
+        unsafe {
+            if HAS_THREADS && is_parallel && !self.is_in_slices {
+                Marking::<false, true>::of(self).run(fuel);
+            } else {
+                with_marking!(self, |marking| marking.run(fuel));
+            }
+        }
+        self.is_parallel = false;
     }
 
     fn take_scanned(&mut self) -> usize {
@@ -127,7 +137,7 @@ impl Worker for Marker {
     unsafe fn rescan(&mut self, block: Block) {
         for object in Bitmap::Marks.objects(block) {
             // SAFETY: no other worker is running. If the object is in this one's list, it is only scanned twice.
-            with_marking!(self, false, |marking| unsafe { marking.scan_object(object, object.info(), true) });
+            with_marking!(self, |marking| unsafe { marking.scan_out_of_line(object, object.info(), true) });
             self.scanned += 1;
         }
     }
@@ -146,7 +156,7 @@ impl Reachability for Marker {
 
     fn keep(&mut self, cell: WeakRef<'_>) {
         self.findings.holder = cell.holder().address();
-        with_marking!(self, false, |marking| cell.keep(marking));
+        with_marking!(self, |marking| cell.keep(marking));
     }
 
     fn discard(&mut self, entry: Object, table: &mut WeakTable) {
@@ -185,6 +195,7 @@ impl Shaded {
 }
 
 /// A marker whose loop is compiled for one sort of cycle, and for running alone or in `PARALLEL` with others.
+/// Slices seldom have company, so their one variant looks that up.
 #[repr(transparent)]
 struct Marking<const IN_SLICES: bool, const PARALLEL: bool>(Marker);
 
@@ -264,7 +275,7 @@ impl<const IN_SLICES: bool, const PARALLEL: bool> Marking<IN_SLICES, PARALLEL> {
     ///
     /// # Safety
     /// The object and those in the queue came from this worker's list.
-    #[inline(never)]
+    #[inline(always)]
     unsafe fn blacken_or_prefetch(&mut self, mut object: Object, with_buffers: &mut PrefetchQueue<'_, Object>) {
         // SAFETY: an object from this worker's list is its alone, and marking moves nothing.
         unsafe {
@@ -280,7 +291,7 @@ impl<const IN_SLICES: bool, const PARALLEL: bool> Marking<IN_SLICES, PARALLEL> {
 
     /// # Safety
     /// The object came from this worker's list.
-    #[inline(always)]
+    #[inline(never)]
     unsafe fn blacken(&mut self, object: Object) {
         // SAFETY: an object from this worker's list is its alone, and marking moves nothing.
         unsafe {
@@ -301,8 +312,9 @@ unsafe impl<const IN_SLICES: bool, const PARALLEL: bool> Visitor for Marking<IN_
             }
             self.0.findings.note_if_in_collection_set(Block::of(target));
         }
-        let is_new = Bitmap::Marks.insert::<PARALLEL>(target);
-        if !PARALLEL && self.0.work.objects.has_room() {
+        let is_parallel = HAS_THREADS && PARALLEL && (!IN_SLICES || self.0.is_parallel);
+        let is_new = Bitmap::Marks.insert_racing(target, is_parallel);
+        if !is_parallel && self.0.work.objects.has_room() {
             // In a graph the answer is late and cannot be guessed, and a branch would wait for it.
             self.0.work.objects.push_if(is_new, Grey::old(target));
         } else if is_new {

@@ -8,7 +8,7 @@ use crate::{
     sizing::Marked,
     tracing::{
         Findings, WorkList, Workers,
-        references::{References, Verdict},
+        references::{References, Verdict, processing},
         scan::Scanner,
         workers::Team,
     },
@@ -42,13 +42,13 @@ impl MarkPass {
     ) {
         let leader = &mut self.team.leader;
         (leader.is_in_slices, leader.is_refresh) = (is_in_slices, is_refresh);
-        with_marking!(leader, false, |marking| pinned.for_each(|object| _ = marking.visit(object)));
+        with_marking!(leader, |marking| pinned.for_each(|object| _ = marking.visit(object)));
         world.start_marking_roots();
         self.has_unscanned_roots = true;
     }
 
     fn scan_root_page(&mut self, world: &World<'_>) {
-        self.has_unscanned_roots = with_marking!(&mut self.team.leader, false, |marking| {
+        self.has_unscanned_roots = with_marking!(&mut self.team.leader, |marking| {
             world.mark_root_page(|root| {
                 self.roots += 1;
                 marking.scan_root(root);
@@ -109,13 +109,17 @@ impl MarkPass {
                 return self.scan_root_page(world);
             }
         }
-        self.references.step(&mut self.team.leader, fuel.div_ceil(WEAK_CELL_OBJECTS));
+        if let Some(processing) = processing() {
+            (processing.step)(&mut self.references, &mut self.team.leader, fuel.div_ceil(WEAK_CELL_OBJECTS));
+        }
     }
 
     /// Takes the marks for all that is reachable. It [is drained](Self::is_drained), in a pause that left no object
     /// young. Returns whether that has made more work.
     pub(crate) fn decide(&mut self, world: &World<'_>, workers: &mut Workers) -> bool {
-        self.references.decide_in_slices(world, workers, &mut self.team)
+        processing().is_some_and(|processing| {
+            (processing.decide_in_slices)(&mut self.references, world, workers, &mut self.team)
+        })
     }
 
     /// Does about `fuel` objects' worth of the work of [completing](Self::complete) it. Returns whether little is left.
@@ -124,7 +128,7 @@ impl MarkPass {
     /// [`MarkPass::decide`] has found no more work, in this pause.
     pub(crate) unsafe fn shrink_weak_tables(&mut self, _: &World<'_>, fuel: usize) -> bool {
         // SAFETY: that is so only with no work left and no object young.
-        unsafe { self.team.leader.shrink_weak_tables(fuel) }
+        processing().is_none_or(|processing| unsafe { (processing.shrink_weak_tables)(&mut self.team.leader, fuel) })
     }
 
     /// Marks the rest and processes the weak references, after a minor collection that left no
@@ -132,12 +136,15 @@ impl MarkPass {
     pub(crate) fn complete(&mut self, world: &World<'_>, workers: &mut Workers, has_young: bool) -> (Marked, Findings) {
         // Only a marking that has scanned its roots can be judging.
         self.scan_roots(world);
-        self.references.finish(world, workers, &mut self.team);
+        match processing() {
+            Some(processing) => (processing.finish_major)(&mut self.references, world, workers, &mut self.team),
+            None => workers.drain(world, &mut self.team),
+        }
         let (mut marked, mut unmarked, mut findings) = <(Marked, Marked, Findings)>::default();
         for marker in self.team.iter_mut() {
-            if !has_young {
+            if !has_young && let Some(processing) = processing() {
                 // SAFETY: the team has run out of work, in a pause that left no object young.
-                unsafe { marker.shrink_weak_tables(usize::MAX) };
+                unsafe { (processing.shrink_weak_tables)(marker, usize::MAX) };
             }
             marked += marker.marked;
             unmarked += marker.unmarked;
@@ -158,7 +165,9 @@ impl MarkPass {
 
     /// Forgets all its work, but for clearing what it has already found dead. The marks stay.
     pub(crate) fn reset(&mut self) {
-        self.references.abandon(&mut self.team.leader);
+        if let Some(processing) = processing() {
+            (processing.abandon)(&mut self.references, &mut self.team.leader);
+        }
         self.has_unscanned_roots = false;
         self.team.leader.discovered.cells.clear();
         let mut work = mem::take(&mut self.team.leader.work);

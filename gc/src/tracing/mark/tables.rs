@@ -21,7 +21,7 @@ impl Marker {
     ///
     /// # Safety
     /// The marking has no work and no weak cell left, no object is young, and no other worker is running.
-    pub(super) unsafe fn shrink_weak_tables(&mut self, mut fuel: usize) -> bool {
+    pub(in crate::tracing) unsafe fn shrink_weak_tables(&mut self, mut fuel: usize) -> bool {
         // A table that was scanned twice would take its second turn for a cycle in which it was not used.
         if self.weak_tables.len() > self.sorted_tables {
             self.weak_tables.sort_unstable();
@@ -45,7 +45,7 @@ impl Marker {
                 self.marked.owned = self.marked.owned.saturating_add(table.owned_bytes());
                 // The entries are marked, but those in the collection set have a new referrer.
                 self.findings.holder = object.address();
-                with_marking!(self, false, |marking| table.slots().iter().for_each(|slot| marking.visit_entry(slot)));
+                with_marking!(self, |marking| table.slots().iter().for_each(|slot| marking.visit_entry(slot)));
             }
         }
         self.sorted_tables = self.weak_tables.len();

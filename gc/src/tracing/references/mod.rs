@@ -37,15 +37,18 @@
 
 mod awaiting;
 mod judge;
+mod on_demand;
 mod verdict;
 
 pub(super) use awaiting::Awaiting;
+pub(crate) use on_demand::enable_weak_cells;
+pub(super) use on_demand::processing;
 pub(crate) use verdict::Verdict;
 
 use super::{
     Workers, components,
     findings::Discovered,
-    workers::{Team, Worker},
+    workers::{Hire, Team, Worker},
 };
 use crate::{
     mutator::World,
@@ -54,7 +57,7 @@ use crate::{
 use std::{iter, mem};
 
 /// A worker of a pass that decides what lives.
-pub(super) trait Reachability: Worker {
+pub(super) trait Reachability: Worker + Hire {
     /// Whether the pass sees the whole heap.
     const IS_MAJOR: bool;
 
@@ -68,20 +71,6 @@ pub(super) trait Reachability: Worker {
 
     /// Takes an entry that the leader has just removed from `table`.
     fn discard(&mut self, _entry: Object, _table: &mut WeakTable) {}
-}
-
-/// Drains the team's work, and processes every weak cell that it leads to. Without `finalizes`,
-/// objects with finalizers are kept.
-pub(super) fn drain_and_process<W: Reachability>(
-    world: &World<'_>,
-    workers: &mut Workers,
-    team: &mut Team<W>,
-    finalizes: bool,
-) {
-    workers.drain(world, team);
-    if team.iter_mut().any(|worker| !worker.discovered().cells.is_empty()) {
-        References { keeps_finalizable: !finalizes, ..References::default() }.finish(world, workers, team);
-    }
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]

@@ -18,16 +18,18 @@ use crate::{
         tunables::{BATCH_BLOCKS, MAX_DEFAULT_WORKERS, SERIAL_BLOCKS, SERIAL_OBJECTS},
     },
     mutator::World,
-    platform::{clock::Stopwatch, sync::SpinLock, threads},
+    platform::{clock::Stopwatch, spin_lock::SpinLock, threads},
 };
 use std::{
-    array,
     sync::atomic::{AtomicBool, Ordering::Relaxed},
     thread,
     time::Duration,
 };
 use stealing::Stealing;
 use termination::Termination;
+
+/// Without them, the code for working together is left out.
+pub(super) const HAS_THREADS: bool = cfg!(feature = "workers");
 
 /// How one heap's passes use threads.
 pub(crate) struct Workers {
@@ -47,18 +49,25 @@ pub(crate) struct Workers {
 
 impl Workers {
     pub(crate) fn new(config: &Config) -> Self {
-        if config.workers.is_none() {
-            threads::read_cpu_quota();
+        let (count, is_forced) = if HAS_THREADS { (config.workers, config.force_parallel) } else { (Some(1), false) };
+        if HAS_THREADS {
+            if count.is_none() {
+                threads::read_cpu_quota();
+            }
+            pool::prepare();
         }
-        let (count, is_forced) = (config.workers, config.force_parallel);
-        pool::prepare();
         let termination = Some(Termination::new());
         Self { count, is_forced, serial_objects: SERIAL_OBJECTS, parallel_time: None, scanned: vec![0], termination }
     }
 
+    #[inline(never)]
     fn count(&mut self) -> usize {
         let least = if self.is_forced { 2 } else { 1 };
-        *self.count.get_or_insert_with(|| threads::cores().clamp(least, MAX_DEFAULT_WORKERS))
+        if HAS_THREADS {
+            *self.count.get_or_insert_with(|| threads::cores().clamp(least, MAX_DEFAULT_WORKERS))
+        } else {
+            1
+        }
     }
 
     /// How many objects each worker has ever scanned. The first is the leader.
@@ -91,25 +100,35 @@ impl Workers {
         count: usize,
         task: impl Fn(&mut W, I) + Sync,
     ) {
-        if count <= if self.is_forced { 1 } else { SERIAL_BLOCKS } || !self.hire(team) {
-            return items.for_each(|item| task(&mut team.leader, item));
-        }
         let (items, batch_len) = (SpinLock::new(items.fuse()), if self.is_forced { 1 } else { BATCH_BLOCKS });
-        let next_batch = || {
-            let mut items = items.lock();
-            let batch: [_; BATCH_BLOCKS] = array::from_fn(|index| (index < batch_len).then(|| items.next()).flatten());
-            batch[0].is_some().then_some(batch)
-        };
         let is_open = AtomicBool::new(true);
         let take_part = |_, worker: &mut W| {
-            std::iter::from_fn(next_batch).flatten().flatten().for_each(|item| task(worker, item));
-            is_open.store(false, Relaxed);
+            let mut batch = [const { None }; BATCH_BLOCKS];
+            while is_open.load(Relaxed) {
+                let mut items = items.lock();
+                for place in batch.iter_mut().take(batch_len) {
+                    *place = items.next();
+                }
+                drop(items);
+                if batch[0].is_none() {
+                    is_open.store(false, Relaxed);
+                }
+                for item in batch.iter_mut().map_while(Option::take) {
+                    task(worker, item);
+                }
+            }
         };
-        self.run_together(world, team, || is_open.load(Relaxed), take_part);
+        let take_part: &(dyn Fn(usize, &mut W) + Sync) = &take_part;
+        if HAS_THREADS && count > if self.is_forced { 1 } else { SERIAL_BLOCKS } && self.hire(team) {
+            self.run_together(world, team, &|| is_open.load(Relaxed), take_part);
+        } else {
+            take_part(0, &mut team.leader);
+        }
     }
 
     /// Scans the leader's work, and all that it leads to.
-    pub(super) fn drain<W: Worker>(&mut self, world: &World<'_>, team: &mut Team<W>) {
+    #[inline(never)]
+    pub(super) fn drain<W: Worker + Hire>(&mut self, world: &World<'_>, team: &mut Team<W>) {
         loop {
             self.drain_lists(world, team);
             let Some(block) = team.iter_mut().find_map(W::take_overflowed) else { break };
@@ -120,11 +139,12 @@ impl Workers {
     }
 
     /// Does about `fuel` objects' worth of the leader's work, on this thread. Returns false if there was none.
-    pub(super) fn step<W: Worker>(&mut self, _: &World<'_>, team: &mut Team<W>, fuel: usize) -> bool {
+    #[inline(never)]
+    pub(super) fn step<W: Worker + Hire>(&mut self, _: &World<'_>, team: &mut Team<W>, fuel: usize) -> bool {
         // SAFETY: the world is stopped, no other worker is running, and a block is rescanned only with empty lists.
         unsafe {
             if !team.leader.work().is_empty() {
-                team.leader.run::<false>(fuel);
+                team.leader.run(fuel, false);
             } else if let Some(block) = team.leader.take_overflowed() {
                 team.leader.rescan(block);
             } else {
@@ -135,32 +155,34 @@ impl Workers {
         true
     }
 
-    fn drain_lists<W: Worker>(&mut self, world: &World<'_>, team: &mut Team<W>) {
+    fn drain_lists<W: Worker + Hire>(&mut self, world: &World<'_>, team: &mut Team<W>) {
         let mut is_alone = self.count == Some(1);
         while !team.leader.work().is_empty() {
             if is_alone || !self.is_forced {
                 // SAFETY: the world is stopped, and no other worker is running.
-                unsafe { team.leader.run::<false>(if is_alone { usize::MAX } else { self.serial_objects }) };
+                unsafe { team.leader.run(if is_alone { usize::MAX } else { self.serial_objects }, false) };
             }
-            if !team.leader.work().is_empty() && (self.is_forced || team.leader.work().is_divisible()) {
+            if HAS_THREADS && !team.leader.work().is_empty() && (self.is_forced || team.leader.work().is_divisible()) {
                 is_alone |= !(self.hire(team) && self.steal_together(world, team));
             }
         }
     }
 
     /// Returns false if there is no memory for that.
-    fn steal_together<W: Worker>(&mut self, world: &World<'_>, team: &mut Team<W>) -> bool {
+    #[inline(never)]
+    fn steal_together<W: Worker + Hire>(&mut self, world: &World<'_>, team: &mut Team<W>) -> bool {
         let mut termination = self.termination.take().expect("passes do not nest");
         let result = Stealing::new(team.len(), &mut termination, self.is_forced).map(|stealing| {
             // SAFETY: the world is stopped, and `run_together` starts each worker once, after it has joined.
             let take_part = |index, worker: &mut W| unsafe { stealing.take_part(index, worker) };
-            self.run_together(world, team, || stealing.join(), take_part);
+            self.run_together(world, team, &|| stealing.join(), &take_part);
         });
         self.termination = Some(termination);
         result.is_ok()
     }
 
     /// Returns whether the leader has company.
+    #[inline(never)]
     fn hire<W: Hire>(&mut self, team: &mut Team<W>) -> bool {
         let count = self.count();
         self.scanned.try_reserve_exact(count - self.scanned.len()).is_ok() && {
@@ -173,32 +195,38 @@ impl Workers {
     fn run_together<W: Hire>(
         &mut self,
         world: &World<'_>,
-        team: &mut Team<W>,
-        join: impl Fn() -> bool + Sync,
-        take_part: impl Fn(usize, &mut W) + Sync,
+        Team { leader, others }: &mut Team<W>,
+        join: &(dyn Fn() -> bool + Sync),
+        take_part: &(dyn Fn(usize, &mut W) + Sync),
     ) {
-        let (stopwatch, has_joined, wanted) = (Stopwatch::start(), AtomicBool::new(false), team.others.len());
-        let others = SpinLock::new((1..).zip(&mut team.others));
-        let work = || {
+        let (wanted, others) = (others.len(), SpinLock::new((1..).zip(others)));
+        let help = |has_joined: &AtomicBool| {
             let other = others.lock().next();
             if let Some((index, worker)) = other.filter(|_| join()) {
                 has_joined.store(true, Relaxed);
                 take_part(index, worker);
             }
         };
-        pool::with_workers(world, wanted, &work, |can_be_joined| {
+        self.lead(world, wanted, &help, &mut || take_part(0, leader));
+    }
+
+    /// Runs `lead` here, and `help` on up to `wanted` other threads, each of which sets the flag if it joins in.
+    #[inline(never)]
+    fn lead(&mut self, world: &World<'_>, wanted: usize, help: &(dyn Fn(&AtomicBool) + Sync), lead: &mut dyn FnMut()) {
+        let (stopwatch, has_joined) = (Stopwatch::start(), AtomicBool::new(false));
+        pool::with_workers(world, wanted, &|| help(&has_joined), |can_be_joined| {
             // Or the little work of a test would be done before any thread woke.
             while self.is_forced && self.parallel_time.is_none() && can_be_joined && !has_joined.load(Relaxed) {
                 thread::yield_now();
             }
-            take_part(0, &mut team.leader);
+            lead();
         });
         if has_joined.into_inner() {
             *self.parallel_time.get_or_insert_default() += stopwatch.elapsed();
         }
     }
 
-    fn count_scanned<W: Worker>(&mut self, team: &mut Team<W>) {
+    fn count_scanned<W: Worker + Hire>(&mut self, team: &mut Team<W>) {
         for (total, worker) in self.scanned.iter_mut().zip(team.iter_mut()) {
             *total += worker.take_scanned() as u64;
         }

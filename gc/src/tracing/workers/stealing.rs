@@ -8,7 +8,7 @@ use crate::{
     config::tunables::{BATCH_OBJECTS, SERIAL_OBJECTS, STEAL_ATTEMPTS},
     platform::{
         fallible::{Refused, try_collect},
-        sync::SpinLock,
+        spin_lock::SpinLock,
     },
     tracing::WorkList,
 };
@@ -63,7 +63,7 @@ impl<'t> Stealing<'t> {
     ///
     /// # Safety
     /// The world is stopped. Each index takes part once, and any but the leader's has [joined](Self::join).
-    pub(super) unsafe fn take_part<W: Worker>(&self, index: usize, worker: &mut W) {
+    pub(super) unsafe fn take_part(&self, index: usize, worker: &mut dyn Worker) {
         let (offer, batch) = (&self.offers[index], if self.is_forced { 2 } else { BATCH_OBJECTS });
         let mut lonely_objects = 0;
         loop {
@@ -83,8 +83,8 @@ impl<'t> Stealing<'t> {
                         return;
                     }
                 }
-                // SAFETY: the world is stopped, and this is the loop for running in parallel.
-                unsafe { worker.run::<true>(batch) };
+                // SAFETY: the world is stopped, and the worker knows that it has company.
+                unsafe { worker.run(batch, true) };
             }
             match offer.take().or_else(|| self.wait_for_work()) {
                 Some(part) => worker.work().take_over(part),

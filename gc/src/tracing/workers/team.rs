@@ -14,14 +14,14 @@ impl Hire for () {
 }
 
 /// A worker of a pass that has work lists.
-pub(in crate::tracing) trait Worker: Hire {
+pub(in crate::tracing) trait Worker: Send {
     fn work(&mut self) -> &mut WorkList;
 
     /// Scans about `fuel` objects of its work, or all of it.
     ///
     /// # Safety
-    /// The world is stopped. Unless `PARALLEL`, no other worker is running.
-    unsafe fn run<const PARALLEL: bool>(&mut self, fuel: usize);
+    /// The world is stopped. Unless `is_parallel`, no other worker is running.
+    unsafe fn run(&mut self, fuel: usize, is_parallel: bool);
 
     /// How many objects it has scanned since the last call.
     fn take_scanned(&mut self) -> usize;

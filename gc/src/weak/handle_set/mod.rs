@@ -3,7 +3,7 @@
 mod table;
 
 use crate::{
-    cell::GcMutex,
+    cell::TableLock,
     heap::{Mode, Mutator, or_panic},
     object::{Erase, Gc, PointerMap, Rebind, Trace, Tracer},
     pointer::untyped,
@@ -52,7 +52,7 @@ use table::{Lease, Table};
 // The lock makes it invariant, which it must be, as it gives `'gc` to types that it has forgotten.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub struct HandleSet<'gc>(Gc<'gc, GcMutex<Table<'gc>>>);
+pub struct HandleSet<'gc>(Gc<'gc, TableLock<Table<'gc>>>);
 
 /// Stands for one object in a [`HandleSet`], which keeps the object until the last clone of this is dropped.
 ///
@@ -121,7 +121,7 @@ impl<'gc> HandleSet<'gc> {
     /// ```
     pub fn try_new<M: Mode>(mc: &'gc Mutator<M>) -> Result<Self, OutOfMemory> {
         // SAFETY: a table holds only pointers and counts, and is used under its lock.
-        unsafe { mc.try_alloc_unchecked(GcMutex::new(Table::default())) }.map(Self)
+        unsafe { mc.try_alloc_unchecked(TableLock::new(Table::default())) }.map(Self)
     }
 
     /// Keeps `target` for as long as the set is reachable and the token or a clone of it exists.

@@ -4,9 +4,9 @@
 
 use super::WeakSet;
 use crate::{
-    cell::GcMutexGuard,
     heap::{Mode, Mutator, or_panic},
     object::Gc,
+    platform::sync::MutexGuard,
     sizing::OutOfMemory,
     weak::{entry::Entry, table::Table},
 };
@@ -160,7 +160,7 @@ impl<'gc, T: ?Sized, S> WeakSet<'gc, T, S> {
 
 /// The end of a search, with the table still locked.
 pub(super) struct Search<'a, 'gc, T: ?Sized> {
-    table: GcMutexGuard<'a, Table<'gc, T, ()>>,
+    table: MutexGuard<'a, Table<'gc, T, ()>>,
     hash: u64,
     found: Option<Gc<'gc, T>>,
 }
