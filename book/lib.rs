@@ -18,6 +18,7 @@ pages! {
     bytecode: "bytecode.md",
     choosing: "choosing.md",
     contributing: "contributing.md",
+    derive: "derive.md",
     errors: "errors.md",
     first_program: "first-program.md",
     foreign: "foreign.md",
@@ -90,8 +91,7 @@ mod tests {
     #[test]
     fn every_link_leads_somewhere() {
         for file in TESTED_PAGES.iter().map(|page| Path::new(SOURCE).join(page)).chain([README.into()]) {
-            // `.ci/run` checks the links to rustdoc's pages, once it has built them.
-            for link in links(&file).iter().filter(|link| !link.contains("://") && !link.contains("target/doc/")) {
+            for link in links(&file).iter().filter(|link| !link.contains("://")) {
                 let (path, anchor) = link.split_once('#').unwrap_or((link, ""));
                 let target = if path.is_empty() { file.clone() } else { file.parent().unwrap().join(path) };
                 let is_there = target.exists() && (anchor.is_empty() || has_anchor(&target, anchor));

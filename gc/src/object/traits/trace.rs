@@ -5,8 +5,8 @@ use crate::object::{Meter, PointerMap, Tracer};
 
 /// A type whose [`Gc`](crate::Gc) pointers the collector can find.
 ///
-/// Every value in the heap or in a [`Root`](crate::Root) has this trait. [Derive](macro@crate::Trace) it,
-/// which needs no unsafe code and gives [`Rebind`](crate::Rebind) too.
+/// Every value in the heap or in a [`Root`](crate::Root) implements this trait. [Derive](macro@crate::Trace) it: that
+/// needs no unsafe code, and also implements [`Rebind`](crate::Rebind).
 ///
 /// ```
 /// use tenure::{Gc, Heap, Trace};
@@ -25,68 +25,40 @@ use crate::object::{Meter, PointerMap, Tracer};
 /// });
 /// ```
 ///
-/// # Types of the standard library
+/// # What a field can hold
 ///
-/// | Type | May hold a `Gc` | For a `Gc`, use |
-/// |---|---|---|
-/// | Tuples, arrays, slices, `Option`, `Result`, `Box`, `Vec`, `VecDeque`, `LinkedList` | Yes | |
-/// | `HashMap`, `BTreeMap` | In values only | [`GcMap`](crate::GcMap), `IndexMap`, or hashbrown's `HashTable` |
-/// | `HashSet`, `BTreeSet`, `BinaryHeap` | No | `IndexSet`, or a `Vec` |
-/// | `Cell` | No | [`GcCell`](crate::GcCell) |
-/// | `OnceCell` | No | [`GcOnceCell`](crate::GcOnceCell) |
-/// | `RefCell` | No | [`GcRefCell`](crate::GcRefCell) |
-/// | `Mutex` | No | [`GcMutex`](crate::GcMutex) |
-/// | `RwLock` | No | [`GcRwLock`](crate::GcRwLock) |
-/// | `OnceLock` | No | [`GcOnceLock`](crate::GcOnceLock) |
-/// | `AtomicPtr` | No | [`AtomicGc`](crate::AtomicGc) |
-/// | `dyn Any` | No | [`AnyGc`](crate::AnyGc) |
-/// | Closures | No | [`GcFn`](crate::GcFn), [`CollectingFn`](crate::CollectingFn) |
-/// | Function pointers | No | [`GcFn`](crate::GcFn) |
-/// | `Pin` | No | `Box` |
-/// | `Rc`, `Arc`, references | No | `Gc` |
-///
-/// What may not hold a `Gc` must be `'static`, and need not be `Trace` itself. `ManuallyDrop` and
-/// `MaybeUninit` are not `Trace`, because their content may be invalid.
-///
-/// # Types of other crates
-///
-/// | Cargo feature | Default | Types |
-/// |---|---|---|
-/// | `indexmap` | Yes | `IndexMap`, `IndexSet` |
-/// | `hashbrown` | Yes | `HashTable`, and `HashMap` and `HashSet` as for std's |
-/// | `arrayvec` | No | `ArrayVec`, `ArrayString`, `CapacityError` |
-/// | `either` | No | `Either` |
-/// | `smallvec` | No | `SmallVec` |
-/// | `slotmap` | No | `SlotMap`, `DenseSlotMap`, `SecondaryMap`, `SparseSecondaryMap`, `DefaultKey`, `KeyData` |
-///
-/// The features cover arrayvec 0.7, either 1, hashbrown 0.17, indexmap 2, slotmap 1 and smallvec 1. To Rust, another
-/// version's types are other types. Any other `'static` type can be wrapped in a [`Leaf`](crate::Leaf).
+#[doc = include_str!("field_types.md")]
 ///
 /// # Safety
 ///
-/// 1. `trace` visits every `Gc` that the value owns exactly once, in place, and agrees with
-///    `POINTERS`. A `Gc` may be visited and updated after the outermost `trace` has returned, so `trace` never
-///    traces a copy, and does not read, move or drop a part once it has traced it. *The derive takes the
-///    value apart without `..`, checks each field's real type, and builds both from the same fields.*
-/// 2. The value owns no borrow that could end, other than a `Gc`. *The derive requires each part of a field
-///    to be `Trace`, `'static` or a `PhantomData` that names no borrow of data.*
-/// 3. A type that can own a `Gc` shows that pointer's lifetime in its parameters, so a `'static`
-///    type owns none and need not be traced. *The derive inherits this from the fields.*
-/// 4. `trace` and `owned_bytes` may run on another thread, even if the type is not `Send`, and
-///    while objects are half moved. So they dereference no `Gc`, and touch no `Rc`, thread-local,
-///    `Hash` or `Ord`, and enter no heap. They do not unwind: a panic while tracing aborts the process. One
-///    collection may call each any number of times, and `owned_bytes` changes nothing.
-///    That of a part may call a [stated size](macro@crate::Trace#traceskip-owned_bytes--), which is the program's safe
-///    code, so a part that such code could change is locked or borrowed meanwhile.
-///    *The derive only calls the same method of each field, and keeps a stated size from breaking this rule.*
-/// 5. An owned `Gc` changes through `&self` only inside one of this crate's cells, and `trace`
-///    calls that cell's `trace` where the cell lies, never on a copy. *No other type with interior
-///    mutability is `Trace` unless it is `'static`.*
-/// 6. Dropping the value dereferences no `Gc`, as its target may be gone. *The derive refuses a
-///    `Drop` implementation on a type with a lifetime or type parameter.*
+/// An implementation that is written by hand must keep six rules. The text in italics says how the derive keeps each.
 ///
-/// A container that the derive cannot see into is written like this. Passing the call to a whole `Vec`,
-/// and not to each element, keeps a deep nest of such containers from overflowing the stack.
+/// 1. `trace` visits every `Gc` that the value owns exactly once, where that `Gc` is stored, and `POINTERS` describes
+///    the same pointers. The collector may put off updating a `Gc` until after the outermost `trace` has returned. So
+///    `trace` never traces a copy, and does not read, move or drop a part once it has traced it. *The derive
+///    destructures the value without `..`, checks each field's real type, and builds `trace` and `POINTERS` from the
+///    same fields.*
+/// 2. The value holds no borrow that could end, other than a `Gc`. *The derive requires each part of a field
+///    to be `Trace`, to be `'static`, or to be a `PhantomData` that cannot stand for a borrow of data.*
+/// 3. A type that can own a `Gc` has that pointer's lifetime among its generic arguments. So a `'static`
+///    type owns no `Gc`, and need not be traced. *A derived type keeps this rule because its fields do.*
+/// 4. `trace` and `owned_bytes` may run on another thread, even if the type is not `Send`, and at a time when only
+///    some objects have been moved. So they must not dereference a `Gc`, use an `Rc` or a thread-local, call `Hash` or
+///    `Ord`, or enter a heap. They must not unwind: a panic while tracing aborts the process. One collection may call
+///    each of them any number of times, and `owned_bytes` must change nothing.
+///
+///    A field's `owned_bytes` may call a function that the program has named in
+///    [`#[trace(skip, owned_bytes = ..)]`](macro@crate::Trace#traceskip-owned_bytes--), which can be any safe code. If
+///    safe code could change the field, keep the field locked or borrowed during the call. *The derive only calls the
+///    same method of each field, and keeps the program's function from breaking this rule.*
+/// 5. A `Gc` that the value owns can be changed through `&self` only if it is inside one of this crate's cells. `trace`
+///    calls that cell's `trace` where the cell is stored, never on a copy. *No other type with interior
+///    mutability implements `Trace` unless it is `'static`.*
+/// 6. Dropping the value dereferences no `Gc`, because the target may already be freed. *The derive refuses a
+///    `Drop` implementation on a type with a lifetime or a type parameter.*
+///
+/// This example implements the trait by hand for a container. It calls `trace` on the whole `Vec`, and not on each
+/// element, because `Vec`'s implementation keeps deeply nested containers from overflowing the stack.
 ///
 /// ```
 /// use tenure::{PointerMap, Rebind, Trace, Tracer};
@@ -124,8 +96,8 @@ use crate::object::{Meter, PointerMap, Tracer};
 pub unsafe trait Trace {
     /// Where the type keeps its pointers.
     ///
-    /// A type that owns its elements through a pointer says [`PointerMap::TRACED`] and does not
-    /// read their map here, or the constants of a recursive type would depend on each other.
+    /// A container that keeps its elements behind a pointer, as `Vec` does, should use [`PointerMap::TRACED`]. If it
+    /// read its elements' `POINTERS` here, the constant of a recursive type would depend on itself.
     ///
     /// ```
     /// # use tenure::*;
@@ -171,17 +143,17 @@ pub unsafe trait Trace {
 
     /// Roughly how many bytes the value owns outside the collected heap.
     ///
-    /// Buffers count by their capacity, and every element that has a destructor is
-    /// visited. Nothing behind a `Gc`, an `Rc`, an `Arc` or one of std's cells counts.
+    /// A buffer counts with its whole capacity, and each element that has a destructor is measured too. Memory behind a
+    /// `Gc`, an `Rc`, an `Arc` or one of std's cells does not count.
     ///
-    /// The heap calls this when an object is made and when it survives a collection of its generation, if the
-    /// object has a destructor. A cell sees no growth of a type that implements it by hand: see
-    /// [`report_growth`](crate::Mutator::report_growth).
+    /// If an object has a destructor, the heap calls this method when the object is allocated, and each time that it
+    /// survives a collection of its generation. A write to a cell does not notice that a type with a hand-written
+    /// implementation has grown. To have that counted at once, call [`report_growth`](crate::Mutator::report_growth).
     ///
-    /// A chain of containers counts in full and needs little stack, however long it is. That holds for
-    /// a chain through a hand-written type when the heap measures it, if the type calls this method on
-    /// its own fields. Far down such a chain a field's result may leave out a part that the heap adds
-    /// later, so add the results up and do not keep them.
+    /// Nested containers, such as a list of `Box`es, are counted in full and need little stack, however deep they go.
+    /// When the heap does the measuring, that also holds for a hand-written implementation that calls this method on
+    /// its own fields. Deep in such a list, a field's result may leave out a part that the heap adds later. So return
+    /// the sum of the fields' results, and do not cache it.
     ///
     /// ```
     /// use tenure::Trace;
