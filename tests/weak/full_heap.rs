@@ -71,6 +71,7 @@ fn a_bridge_and_a_set_refuse_only_new_members() {
         assert!(Bridge::<u8>::try_new(mc).is_err() && WeakSet::<u8, ()>::try_with_hasher(mc, ()).is_err());
         assert!(bridge.try_register(mc, new).is_err() && set.try_get_or_insert(mc, new).is_err());
         assert!(!bridge.try_register(mc, old).unwrap() && set.try_get_or_insert(mc, old).is_ok());
+        assert!(set.try_insert(mc, new).is_err() && !set.try_insert(mc, old).unwrap());
         assert_eq!((bridge.len(mc), set.len(mc)), (1, 1));
 
         let kept = mc.root((bridge, new));
@@ -89,11 +90,13 @@ fn a_map_refuses_only_new_keys_and_drops_their_values() {
         assert!(map.try_get_or_insert_with(mc, old, || unreachable!()).is_ok());
         assert!(map.try_get_or_insert_with(mc, new, || Ok(drops.track())).is_err());
         assert!(map.try_get_or_insert_with(mc, new, || mc.try_alloc(0u8).map(|_| unreachable!())).is_err());
+        assert!(map.try_get_or_insert(mc, old, drops.track()).is_ok());
+        assert!(map.try_get_or_insert(mc, new, drops.track()).is_err());
         assert!(map.get_ref(mc, new).is_none());
 
         let kept = mc.root((map, old, new));
         mc.collect();
-        assert_eq!(drops.count(), 1);
+        assert_eq!(drops.count(), 3);
         let (map, _, new) = kept.get(mc);
         assert!(map.try_get_or_insert_with(mc, new, || Ok(drops.track())).is_ok());
         assert_eq!(map.len(mc), 2);

@@ -1,7 +1,7 @@
 //! `WeakMap`.
 
-use std::collections::HashMap;
-use tenure::{Gc, GcCell, Mutator, Trace, WeakMap};
+use std::{collections::HashMap, rc::Rc};
+use tenure::{Gc, GcCell, Leaf, Mutator, Trace, WeakMap};
 use tenure_tests::{
     DropCounter, Link, Node, Rng, Tracked, exact_heap, heap, panic_message, serial_and_parallel, with_each_collection,
 };
@@ -22,7 +22,8 @@ fn it_works_like_a_map() {
                     model.retain(|_, value| *value % 4 == 0);
                 }
                 1..40 => assert_eq!(map.insert(mc, key, step).copied(), model.insert(index, step)),
-                40..50 => assert_eq!(map.get_or_insert_with(mc, key, || step), model.entry(index).or_insert(step)),
+                40..45 => assert_eq!(map.get_or_insert(mc, key, step), model.entry(index).or_insert(step)),
+                45..50 => assert_eq!(map.get_or_insert_with(mc, key, || step), model.entry(index).or_insert(step)),
                 50..80 => assert_eq!(map.remove(mc, key).copied(), model.remove(&index)),
                 _ => assert_eq!(map.get(mc, key), model.get(&index).copied()),
             }
@@ -163,6 +164,48 @@ fn a_borrowed_value_outlasts_changes_to_the_map() {
         };
         assert_eq!((&*map.get_or_insert_with(mc, key, nested).0, &*value.0), ("inner", "first"));
     });
+}
+
+#[test]
+fn the_destructor_of_a_value_that_is_not_needed_may_use_the_map() {
+    struct OnDrop(Box<dyn Fn()>);
+
+    impl Drop for OnDrop {
+        fn drop(&mut self) {
+            self.0();
+        }
+    }
+
+    let heap = Rc::new(heap("verify"));
+    heap.enter(|mc| {
+        let (map, key) = (WeakMap::<u8, Option<Leaf<OnDrop>>>::new(mc), mc.alloc(0));
+        map.insert(mc, key, None);
+        let (heap, root) = (heap.clone(), mc.root(map));
+        let clears = OnDrop(Box::new(move || heap.enter(|mc| root.get(mc).clear(mc))));
+        assert!(map.get_or_insert(mc, key, Some(Leaf(clears))).is_none());
+        assert!(map.is_empty(mc));
+    });
+}
+
+#[test]
+fn shrinking_frees_the_spare_slots_and_is_harmless_in_a_full_heap() {
+    for is_full in [false, true] {
+        exact_heap("max-heap=8M, verify").enter(|mc| {
+            let (map, keys) = (WeakMap::<u64, u64>::new(mc), Vec::from_iter((0..10_000).map(|key| mc.alloc(key))));
+            keys.iter().for_each(|&key| _ = map.insert(mc, key, *key));
+            let (map, kept) = (mc.root(map), mc.root(Vec::from_iter(keys.into_iter().step_by(5))));
+            mc.collect();
+            let before = mc.stats().live_bytes;
+            let filler = is_full.then(|| mc.report_external(8 << 20));
+            map.get(mc).shrink_to_fit(mc);
+            drop(filler);
+            mc.collect();
+            let saved = before - mc.stats().live_bytes;
+            assert!(is_full || saved > 10_000 * size_of::<usize>(), "{before} bytes before, then {}", mc.stats());
+            assert_eq!(map.get(mc).len(mc), 2000);
+            assert!(kept.get_ref(mc).iter().all(|&key| map.get(mc).get(mc, key) == Some(*key)));
+        });
+    }
 }
 
 #[test]

@@ -131,6 +131,8 @@ fn the_hasher_may_use_the_set() {
         shared.get_or_init(|| mc.root(set));
         (0..3).for_each(|number| _ = set.get_or_insert(mc, mc.alloc(number)));
         assert_eq!(Vec::from_iter(set.iter(mc).map(|number| *number)), [2]);
+        assert!(set.insert(mc, mc.alloc(2)) && set.len(mc) == 1, "the hasher has removed the equal member");
+        assert!(!set.remove(mc, &2) && set.is_empty(mc));
     });
 }
 

@@ -2,13 +2,100 @@
 
 use std::{
     borrow::Borrow,
+    collections::HashSet,
     hash::{Hash, Hasher},
 };
 use tenure::{Gc, Mutator, Thin, Trace, WeakSet};
-use tenure_tests::{exact_heap, heap, with_each_collection};
+use tenure_tests::{Rng, exact_heap, exact_shared_heap, heap, panic_message, with_each_collection};
 
 fn intern<'gc>(mc: &'gc Mutator, set: WeakSet<'gc, Thin<str>>, text: &str) -> Gc<'gc, Thin<str>> {
     set.get_or_insert_with(mc, text, || Gc::thin(mc.alloc_str(text)))
+}
+
+#[test]
+fn it_works_like_a_set() {
+    heap("stress=compact, verify").enter(|mc| {
+        let state = mc.root((WeakSet::<usize>::new(mc), mc.alloc_slice((0..100usize).map(|number| mc.alloc(number)))));
+        let (mut model, mut rng) = (HashSet::new(), Rng::new(1));
+        for step in 0..3000 {
+            let ((set, objects), number) = (state.get(mc), rng.below(100));
+            match rng.below(100) {
+                0 => {
+                    set.retain(mc, |member| *member % 4 == 0);
+                    model.retain(|member| member % 4 == 0);
+                }
+                1..60 => assert_eq!(set.insert(mc, objects[number]), model.insert(number)),
+                _ => assert_eq!(set.remove(mc, &number), model.remove(&number)),
+            }
+            assert_eq!(HashSet::from_iter(set.iter(mc).map(|member| *member)), model);
+            assert_eq!(set.len(mc), model.len());
+            if step % 100 == 0 {
+                mc.safepoint();
+            }
+        }
+    });
+}
+
+#[test]
+fn inserting_an_equal_object_leaves_the_first_one_in_the_set() {
+    heap("verify").enter(|mc| {
+        let (set, first) = (WeakSet::<str>::new(mc), mc.alloc_str("name"));
+        assert!(set.insert(mc, first) && !set.insert(mc, mc.alloc_str("name")));
+        assert!(Gc::ptr_eq(set.get(mc, "name").unwrap(), first));
+    });
+}
+
+#[test]
+fn copies_of_a_set_stay_the_same_set_when_it_moves() {
+    with_each_collection(|mc, collect| {
+        let set = WeakSet::<u8>::new(mc);
+        let [first, copy, other] = [set, set, WeakSet::new(mc)].map(|set| mc.root(set));
+        collect(mc);
+        assert!(first.get(mc).ptr_eq(copy.get(mc)) && !first.get(mc).ptr_eq(other.get(mc)));
+    });
+}
+
+#[test]
+fn retain_tells_apart_equal_members_with_one_hash() {
+    heap("verify").enter(|mc| {
+        let set = WeakSet::<u8, ()>::with_hasher(mc, ());
+        let members = [(); 5].map(|()| set.find_or_insert_with(mc, 7, |_| false, || mc.alloc(0)));
+        set.retain(mc, |member| Gc::ptr_eq(member, members[2]));
+        assert!(set.len(mc) == 1 && Gc::ptr_eq(set.find(mc, 7, |_| true).unwrap(), members[2]));
+    });
+}
+
+#[test]
+fn the_closure_of_retain_may_use_the_set() {
+    exact_shared_heap("verify").enter(|mc| {
+        let set = WeakSet::<u32>::new(mc);
+        (0..10).for_each(|number| _ = set.insert(mc, mc.alloc(number)));
+        let grows = |member: Gc<u32>| !(1..=20).all(|step| set.insert(mc, mc.alloc(*member + 10 * step)));
+        set.retain(mc, grows);
+        assert!(set.len(mc) == 200 && set.iter(mc).all(|member| *member >= 10));
+
+        // An equal object that takes a refused member's place is another member.
+        set.retain(mc, |member| !(set.remove(mc, &*member) && set.insert(mc, mc.alloc(*member))));
+        assert_eq!(set.len(mc), 200);
+
+        let mut calls = 0;
+        set.retain(mc, |_| {
+            calls += 1;
+            set.clear(mc);
+            false
+        });
+        assert_eq!((calls, set.len(mc)), (200, 0));
+    });
+}
+
+#[test]
+fn a_panic_in_retain_leaves_the_members_that_were_not_yet_refused() {
+    exact_shared_heap("verify").enter(|mc| {
+        let (set, mut answers) = (WeakSet::<u32>::new(mc), [false, true, false].into_iter());
+        (0..10).for_each(|number| _ = set.insert(mc, mc.alloc(number)));
+        assert_eq!(panic_message(|| set.retain(mc, |_| answers.next().expect("keep"))), "keep");
+        assert_eq!((set.len(mc), set.iter(mc).len()), (8, 8));
+    });
 }
 
 #[test]
@@ -159,5 +246,8 @@ fn hash_and_eq_may_use_the_set() {
         });
         let new = set.get_or_insert_with(mc, &clears_in_eq as &dyn Probe, || mc.alloc(Number(7)));
         assert!(!Gc::ptr_eq(new, seven) && set.len(mc) == 1);
+
+        calls.set(0);
+        assert!(!set.remove(mc, &clears_in_eq as &dyn Probe) && set.is_empty(mc));
     });
 }

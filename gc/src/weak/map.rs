@@ -124,6 +124,55 @@ impl<'gc, K: ?Sized, V> WeakMap<'gc, K, V> {
         Ok(old_value.map(Gc::as_ref))
     }
 
+    /// Returns the value for `key`, and first inserts `value` if the key has none. Otherwise `value` is dropped.
+    ///
+    /// # Panics
+    /// If the heap has no room, as [`Mutator::alloc`] does. The map is then unchanged.
+    ///
+    /// # Examples
+    /// ```
+    /// # use tenure::*;
+    /// # Heap::new().enter(|mc| {
+    /// let (marks, key) = (WeakMap::new(mc), mc.alloc_str("key"));
+    /// assert_eq!(*marks.get_or_insert(mc, key, 1), 1);
+    /// assert_eq!(*marks.get_or_insert(mc, key, 2), 1);
+    /// # });
+    /// ```
+    #[track_caller]
+    pub fn get_or_insert<M: Admits<V>>(self, mc: &'gc Mutator<M>, key: Gc<'gc, K>, value: V) -> &'gc V
+    where
+        V: Trace,
+    {
+        or_panic(self.try_get_or_insert(mc, key, value))
+    }
+
+    /// Like [`get_or_insert`](Self::get_or_insert), but returns an error instead of panicking.
+    ///
+    /// # Errors
+    /// If the heap has no room. The map is unchanged, and the value is dropped, now or by a collection.
+    ///
+    /// # Examples
+    /// ```
+    /// # use tenure::*;
+    /// Heap::builder().max_heap(1 << 20).build()?.enter(|mc| {
+    ///     let (marks, keys) = (WeakMap::new(mc), Vec::from_iter((0..20_000).map(|number| mc.alloc(number))));
+    ///     assert!(keys.iter().any(|&key| marks.try_get_or_insert(mc, key, 1).is_err()));
+    ///     assert_eq!(*marks.try_get_or_insert(mc, keys[0], 2).unwrap(), 1);
+    /// });
+    /// # Ok::<(), ConfigError>(())
+    /// ```
+    pub fn try_get_or_insert<M: Admits<V>>(
+        self,
+        mc: &'gc Mutator<M>,
+        key: Gc<'gc, K>,
+        value: V,
+    ) -> Result<&'gc V, OutOfMemory>
+    where
+        V: Trace,
+    {
+        self.try_get_or_insert_with(mc, key, || Ok(value))
+    }
+
     /// The value for `key`, which `make` is asked for if there is none. `make` may use the map.
     ///
     /// # Panics
@@ -311,6 +360,29 @@ impl<'gc, K: ?Sized, V> WeakMap<'gc, K, V> {
     /// ```
     pub fn clear<M: Mode>(self, mc: &'gc Mutator<M>) {
         self.0.lock(mc).clear();
+    }
+
+    /// Shrinks the map's storage to suit its entries, if the heap has room for the new storage.
+    ///
+    /// A program need not call this. Collections free the entries of dead keys, and a major collection shrinks a map
+    /// that has stayed mostly empty.
+    ///
+    /// ```
+    /// # use tenure::*;
+    /// # Heap::new().enter(|mc| {
+    /// let marks = mc.root(WeakMap::<u32, u8>::new(mc));
+    /// let mut keys = mc.root(Vec::from_iter((0..1000).map(|number| mc.alloc(number))));
+    /// keys.get_ref(mc).iter().for_each(|&key| _ = marks.get(mc).insert(mc, key, 1));
+    /// keys.get_mut(mc).truncate(400);
+    /// mc.collect();
+    /// let before = mc.stats().live_bytes;
+    /// marks.get(mc).shrink_to_fit(mc);
+    /// mc.collect();
+    /// assert!(mc.stats().live_bytes < before);
+    /// # });
+    /// ```
+    pub fn shrink_to_fit<M: Mode>(self, mc: &'gc Mutator<M>) {
+        self.0.lock(mc).shrink_to_fit(mc);
     }
 
     /// The number of entries, with those whose keys are dead and that no collection has removed yet.

@@ -2,7 +2,7 @@
 
 #![deny(unsafe_code)]
 
-use super::WeakSet;
+use super::{WeakSet, remove_member};
 use crate::{
     cell::GcMutexGuard,
     heap::{Mode, Mutator, or_panic},
@@ -112,10 +112,7 @@ impl<'gc, T: ?Sized, S> WeakSet<'gc, T, S> {
         is_match: impl FnMut(&T) -> bool,
     ) -> Option<Gc<'gc, T>> {
         let Search { mut table, found, .. } = self.search(mc, hash, is_match);
-        let member = Gc::object(found?);
-        let entry = table.find(hash, |entry| entry.visible_key(mc).map(Gc::object) == Some(member))?;
-        table.remove(entry);
-        found
+        remove_member(&mut table, mc, hash, found?)
     }
 
     /// Compares with the lock released, so the table may change in between. It ends only when, under
@@ -162,7 +159,7 @@ impl<'gc, T: ?Sized, S> WeakSet<'gc, T, S> {
 pub(super) struct Search<'a, 'gc, T: ?Sized> {
     table: GcMutexGuard<'a, Table<'gc, T, ()>>,
     hash: u64,
-    found: Option<Gc<'gc, T>>,
+    pub(super) found: Option<Gc<'gc, T>>,
 }
 
 impl<'gc, T: ?Sized> Search<'_, 'gc, T> {

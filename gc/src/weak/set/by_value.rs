@@ -50,6 +50,53 @@ impl<'gc, T: ?Sized, S: BuildHasher> WeakSet<'gc, T, S> {
         self.get(mc, value).is_some()
     }
 
+    /// Adds `object` unless a member equals it, and returns whether it was added.
+    ///
+    /// To get the equal member instead, use [`get_or_insert`](Self::get_or_insert).
+    ///
+    /// # Panics
+    /// If the heap has no room, as [`Mutator::alloc`] does. The set is then unchanged.
+    ///
+    /// # Examples
+    /// ```
+    /// # use tenure::*;
+    /// # Heap::new().enter(|mc| {
+    /// let (symbols, name) = (WeakSet::<str>::new(mc), mc.alloc_str("name"));
+    /// assert!(symbols.insert(mc, name));
+    /// assert!(!symbols.insert(mc, name) && !symbols.insert(mc, mc.alloc_str("name")));
+    /// # });
+    /// ```
+    #[track_caller]
+    pub fn insert<M: Mode>(self, mc: &'gc Mutator<M>, object: Gc<'gc, T>) -> bool
+    where
+        T: Hash + Eq,
+    {
+        or_panic(self.try_insert(mc, object))
+    }
+
+    /// Like [`insert`](Self::insert), but returns an error instead of panicking.
+    ///
+    /// # Errors
+    /// If the heap has no room. The set is then unchanged.
+    ///
+    /// # Examples
+    /// ```
+    /// # use tenure::*;
+    /// Heap::builder().max_heap(1 << 20).build()?.enter(|mc| {
+    ///     let (set, numbers) = (WeakSet::new(mc), Vec::from_iter((0..20_000).map(|number| mc.alloc(number))));
+    ///     assert!(numbers.iter().any(|&number| set.try_insert(mc, number).is_err()));
+    /// });
+    /// # Ok::<(), ConfigError>(())
+    /// ```
+    pub fn try_insert<M: Mode>(self, mc: &'gc Mutator<M>, object: Gc<'gc, T>) -> Result<bool, OutOfMemory>
+    where
+        T: Hash + Eq,
+    {
+        let search = self.search(mc, self.hasher().hash_one(&*object), |member| *member == *object);
+        let is_new = search.found.is_none();
+        search.or_insert(mc, object).map(|_| is_new)
+    }
+
     /// The member that equals `object`, which is `object` itself if there was none.
     ///
     /// # Panics
@@ -148,6 +195,24 @@ impl<'gc, T: ?Sized, S: BuildHasher> WeakSet<'gc, T, S> {
         Q: ?Sized + Hash + Eq,
     {
         self.try_find_or_insert_with(mc, self.hasher().hash_one(value), |member| member.borrow() == value, make)
+    }
+
+    /// Removes the member that equals `value`, and returns whether there was one.
+    ///
+    /// ```
+    /// # use tenure::*;
+    /// # Heap::new().enter(|mc| {
+    /// let symbols = WeakSet::<str>::new(mc);
+    /// symbols.insert(mc, mc.alloc_str("name"));
+    /// assert_eq!((symbols.remove(mc, "name"), symbols.remove(mc, "name")), (true, false));
+    /// # });
+    /// ```
+    pub fn remove<M: Mode, Q>(self, mc: &'gc Mutator<M>, value: &Q) -> bool
+    where
+        T: Borrow<Q>,
+        Q: ?Sized + Hash + Eq,
+    {
+        self.take(mc, value).is_some()
     }
 
     /// Removes the member that equals `value`, and returns it.

@@ -3,7 +3,10 @@
 mod by_hash;
 mod by_value;
 
-use super::{entry::Entry, table::TableRef};
+use super::{
+    entry::Entry,
+    table::{Table, TableRef},
+};
 use crate::{
     heap::{Admits, Mode, Mutator, or_panic},
     object::{Gc, Leaf, Role},
@@ -151,6 +154,28 @@ impl<'gc, T: ?Sized, S> WeakSet<'gc, T, S> {
         self.0.lock(mc).read_visible(mc, Entry::key).into_iter()
     }
 
+    /// Removes the members for which `keep` returns false.
+    ///
+    /// `keep` is called for each member that [`iter`](Self::iter) would yield at the start, and may use the set or
+    /// panic. No member is hashed or compared, so this also works for a set that has no hasher.
+    ///
+    /// ```
+    /// # use tenure::*;
+    /// # Heap::new().enter(|mc| {
+    /// let numbers = WeakSet::<u32>::new(mc);
+    /// numbers.insert(mc, mc.alloc(1));
+    /// numbers.insert(mc, mc.alloc(9));
+    /// numbers.retain(mc, |number| *number > 5);
+    /// assert!(!numbers.contains(mc, &1) && numbers.contains(mc, &9));
+    /// # });
+    /// ```
+    pub fn retain<M: Mode>(self, mc: &'gc Mutator<M>, mut keep: impl FnMut(Gc<'gc, T>) -> bool) {
+        let members = self.0.lock(mc).read_visible(mc, |entry| Some((entry.cell.hash, entry.key()?)));
+        for (hash, member) in members.into_iter().filter(|&(_, member)| !keep(member)) {
+            remove_member(&mut self.0.lock(mc), mc, hash, member);
+        }
+    }
+
     /// Removes every member.
     ///
     /// ```
@@ -218,4 +243,30 @@ impl<'gc, T: ?Sized, S> WeakSet<'gc, T, S> {
     pub fn is_empty<M: Mode>(self, mc: &'gc Mutator<M>) -> bool {
         self.len(mc) == 0
     }
+
+    /// Whether both are the same set.
+    ///
+    /// ```
+    /// # use tenure::*;
+    /// # Heap::new().enter(|mc| {
+    /// let symbols = WeakSet::<str>::new(mc);
+    /// let copy = symbols;
+    /// assert!(symbols.ptr_eq(copy) && !symbols.ptr_eq(WeakSet::new(mc)));
+    /// # });
+    /// ```
+    pub fn ptr_eq(self, other: Self) -> bool {
+        self.0.ptr_eq(other.0)
+    }
+}
+
+/// Removes this very object from under `hash`, and returns it if it was there.
+fn remove_member<'gc, T: ?Sized, M: Mode>(
+    table: &mut Table<'gc, T, ()>,
+    mc: &'gc Mutator<M>,
+    hash: u64,
+    member: Gc<'gc, T>,
+) -> Option<Gc<'gc, T>> {
+    let entry = table.find(hash, |entry| entry.visible_key(mc).is_some_and(|key| Gc::ptr_eq(key, member)))?;
+    table.remove(entry);
+    Some(member)
 }
