@@ -11,7 +11,7 @@ pub(super) const MAX_OBJECTS: u32 = if usize::BITS < 64 { u32::MAX >> 4 } else {
 /// How many [blank](super::codec::Form::is_blank) elements a file may have. Nothing else bounds their number.
 const MAX_BLANK_ELEMENTS: usize = 1 << 20;
 
-/// Says that the [`Progress`] has a fault. It takes the fault's place, as some formats' errors keep no message.
+/// Says that the `Progress` has a fault. It takes the fault's place, as some formats' errors keep no message.
 pub struct Stopped(());
 
 impl Stopped {

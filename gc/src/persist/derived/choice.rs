@@ -20,7 +20,7 @@ impl<T> Choose<'_, T> {
     pub const NEW: Self = Self(PhantomData);
 }
 
-/// A choice. `IS_FOUND` is false for [`Missing`].
+/// A choice. `IS_FOUND` is false for `Missing`.
 pub struct Chosen<T, C, const IS_FOUND: bool = true>(PhantomData<(*mut T, C)>);
 
 impl<T, C> Chosen<T, C> {

@@ -25,7 +25,7 @@ use std::marker::PhantomData;
 /// What `#[derive(Persist)]` implements.
 ///
 /// The derive [cannot trust its input](crate::object::macro_support). So all that it calls with a field is an inherent
-/// method of a type in these signatures, which takes the field's real type, and a [`Codec`] for just that type. Each
+/// method of a type in these signatures, which takes the field's real type, and a `Codec` for just that type. Each
 /// takes `&mut self`, which is the receiver's own type, or a method of the user's trait would be found first.
 ///
 /// # Safety
