@@ -8,13 +8,13 @@ use std::sync::{
 };
 
 impl<M: Mode> Mutator<M> {
-    /// Makes room for about `bytes` of objects, with a full collection if it takes one.
+    /// Makes room in the heap for about `bytes` of new objects, and collects the whole heap if that is necessary.
     ///
-    /// Allocation cannot collect, so call this before one that is big next to the heap's limit. It
-    /// is also a [safepoint](Self::safepoint). Other threads of a shared heap may take the room.
+    /// Allocation cannot collect, so call this before an allocation that is large compared with the heap's limit. It is
+    /// also a [safepoint](Self::safepoint). In a shared heap, other threads may use up the room first.
     ///
     /// # Errors
-    /// If the limit or the system leaves no such room even then.
+    /// If the heap's limit or the system leaves too little room, even after the collection.
     ///
     /// # Panics
     /// As [`safepoint`](Self::safepoint) does.
@@ -44,12 +44,12 @@ impl<M: Mode> Mutator<M> {
         })
     }
 
-    /// Tells the heap that its objects have come to own `bytes` more, in a way that it cannot see.
+    /// Tells the heap that its objects own `bytes` more outside the heap than when it last measured them.
     ///
-    /// This crate's cells report the growth of their content's buffers by themselves. This is for the
-    /// rest: a long string that is pushed to a `Vec<String>`, or a type with a hand-written
-    /// [`owned_bytes`](crate::Trace::owned_bytes). What is reported counts against the limit until the
-    /// next major collection, which measures everything again.
+    /// This crate's cells already report the growth of the buffers that they hold. Call this for growth that they miss,
+    /// such as a long string that is pushed to a `Vec<String>`, or a type with a hand-written
+    /// [`owned_bytes`](crate::Trace::owned_bytes). The bytes count against the heap's limit until the next major
+    /// collection, which measures everything again.
     ///
     /// ```
     /// tenure::Heap::new().enter(|mc| {
@@ -63,7 +63,8 @@ impl<M: Mode> Mutator<M> {
         self.stay.with_collector(|collector| collector.add_growth(bytes));
     }
 
-    /// Counts `bytes` that the heap cannot see, such as a texture's, until the guard is dropped.
+    /// Charges the heap for `bytes` of memory that it cannot measure, such as a texture, until the returned guard is
+    /// dropped.
     ///
     /// Store the guard in the object that owns the memory.
     ///
@@ -89,7 +90,8 @@ impl<M: Mode> Mutator<M> {
     }
 }
 
-/// Memory that counts toward a heap's collections and its limit until this is dropped.
+/// A guard that charges a heap for memory outside it. Until the guard is dropped, that memory counts toward the heap's
+/// next collection and its limit.
 ///
 /// It comes from [`Mutator::report_external`], and can be dropped on any thread.
 ///
@@ -110,7 +112,7 @@ pub struct ExternalMemory {
 }
 
 impl ExternalMemory {
-    /// The amount that it stands for.
+    /// The number of bytes that this guard charges to the heap.
     ///
     /// ```
     /// # use tenure::*;

@@ -11,7 +11,7 @@ impl<M: Mode> Mutator<M> {
     /// Moves `value` into the heap. It never collects.
     ///
     /// # Panics
-    /// If there is [no room](OutOfMemory) for it. The panic can be caught, and the heap stays usable.
+    /// If the heap has [no room](OutOfMemory) for it. The panic can be caught, and the heap stays usable.
     ///
     /// # Examples
     /// ```
@@ -34,7 +34,7 @@ impl<M: Mode> Mutator<M> {
     /// Moves the items into one object, a slice. The iterator may itself allocate.
     ///
     /// # Panics
-    /// If there is no room for it, or if the iterator panics. The items so far are then dropped.
+    /// If the heap has no room for the slice, or if the iterator panics. The items yielded so far are then dropped.
     ///
     /// # Examples
     /// ```
@@ -55,7 +55,7 @@ impl<M: Mode> Mutator<M> {
     /// Copies `text` into the heap. Unlike a `String`, it has no destructor and no second allocation.
     ///
     /// # Panics
-    /// If there is no room for it.
+    /// If the heap has no room for it.
     ///
     /// # Examples
     /// ```
@@ -70,7 +70,7 @@ impl<M: Mode> Mutator<M> {
     /// Like [`alloc`](Self::alloc), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// If there is no room. The value is dropped.
+    /// If the heap has no room. The value is dropped.
     ///
     /// # Examples
     /// ```
@@ -93,8 +93,8 @@ impl<M: Mode> Mutator<M> {
     /// Like [`alloc_slice`](Self::alloc_slice), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// If there is no room. An iterator that knows its length is refused before it yields anything,
-    /// and an endless one once its items pass the heap's limit.
+    /// If the heap has no room. An iterator that knows its length fails before it yields anything, and an endless one
+    /// fails once its items exceed the heap's limit.
     ///
     /// # Examples
     /// ```
@@ -120,7 +120,7 @@ impl<M: Mode> Mutator<M> {
     /// Like [`alloc_str`](Self::alloc_str), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// If there is no room.
+    /// If the heap has no room.
     ///
     /// # Examples
     /// ```
@@ -144,8 +144,9 @@ impl<M: Mode> Mutator<M> {
 
     /// Like [`alloc`](Self::alloc), for an object that never moves. It is still freed once it is unreachable.
     ///
-    /// It takes a lock. Such objects that are made between two collections share blocks of 32 KiB,
-    /// which compaction cannot free, and whose holes only promoted objects fill.
+    /// This costs more than `alloc`, as it takes a lock. It can also waste memory: the pinned objects that are made
+    /// between two collections share blocks of 32 KiB, which compaction cannot free. The gaps in such a block are
+    /// reused only for objects that are promoted to the [old generation](crate::Heap#generations).
     ///
     /// # Panics
     /// As [`alloc`](Self::alloc) does.
@@ -195,7 +196,7 @@ impl<M: Mode> Mutator<M> {
     /// Like [`alloc_pinned`](Self::alloc_pinned), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// If there is no room. The value is dropped.
+    /// If the heap has no room. The value is dropped.
     ///
     /// # Examples
     /// ```

@@ -105,7 +105,8 @@ pub(super) unsafe fn clear_taint(core: &Core, context: &Arc<Context>) -> Result<
     Ok(())
 }
 
-/// A heap could not be entered. The message says why, and what to do.
+/// The error of [`Heap::try_enter`](crate::Heap::try_enter). Its message says why the heap could not be entered, and
+/// what to do.
 ///
 /// ```
 /// # use tenure::*;

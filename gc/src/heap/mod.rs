@@ -39,9 +39,9 @@ use std::{
 
 /// A garbage-collected heap.
 ///
-/// [`enter`](Self::enter) lends a [`Mutator`], which allocates. [Roots](crate::Root) keep objects
-/// from one `enter` to the next. Dropping the heap drops every object in it. If a destructor panics,
-/// the panic comes out once the others have run.
+/// [`enter`](Self::enter) lends a [`Mutator`], which allocates. [Roots](crate::Root) keep objects alive from one
+/// `enter` to the next. Dropping the heap drops every object in it. If a destructor panics, the other destructors run
+/// before the panic propagates.
 ///
 /// ```
 /// use tenure::Heap;
@@ -53,6 +53,18 @@ use std::{
 ///     assert_eq!(&*greeting.get(mc), "hello");
 /// });
 /// ```
+///
+/// # Generations
+/// Most objects die soon after they are made, so the heap collects its new objects more often than the rest.
+///
+/// | Term | Meaning |
+/// |---|---|
+/// | Young object | An object that was allocated recently. The space for new objects is the *nursery*. |
+/// | Old object | An object that the heap has *promoted* to the old generation, usually for surviving collections. |
+/// | Minor collection | Frees only young objects. It takes every old object to be alive. |
+/// | Major collection | Frees the unreachable objects of the whole heap. |
+/// | Pause | One stretch of the collector's work, during which no thread of the program runs in the heap. |
+/// | Incremental collection | A major collection that is split into short pauses, called *slices*. |
 pub struct Heap<M: Mode = Local> {
     core: Arc<Core>,
     mode: PhantomData<M>,
@@ -74,7 +86,7 @@ impl Heap {
         Self::default()
     }
 
-    /// Starts to set up a heap with options of the program's choice.
+    /// Returns a builder, for a heap with options other than the defaults.
     ///
     /// ```
     /// # use tenure::*;
@@ -109,8 +121,8 @@ impl Heap<Sendable> {
 impl Heap<Shared> {
     /// Makes a heap that many threads can be inside at once.
     ///
-    /// A collection waits until every thread inside is at a safepoint, so a thread that blocks must
-    /// do so in [`outside`](Mutator::outside).
+    /// A collection waits until every thread in the heap has reached a [safepoint](Mutator::safepoint). So a thread
+    /// that needs to block must do that in [`outside`](Mutator::outside).
     ///
     /// # Panics
     /// As [`Heap::new`] does.
@@ -135,7 +147,7 @@ impl Heap<Shared> {
     }
 }
 
-/// Gives another reference to the same heap, which is dropped with the last of them.
+/// Returns another reference to the same heap. The heap is dropped with the last reference.
 impl Clone for Heap<Shared> {
     fn clone(&self) -> Self {
         Self { core: Arc::clone(&self.core), mode: PhantomData }
@@ -157,17 +169,20 @@ impl<M: Mode> Heap<M> {
         Self { core: Arc::new_cyclic(|this| Core::new(&config, M::IS_SHARED, this)), mode: PhantomData }
     }
 
-    /// Runs `body` inside the heap. Entering is a [safepoint](Mutator::safepoint).
+    /// Runs `body` with a [`Mutator`] for this heap. Entering is a [safepoint](Mutator::safepoint), so it may collect.
     ///
-    /// The thread may be inside a heap already, whether this one or another. The outer `enter` then
-    /// collects nothing until the inner one has returned, and nor does an inner `enter` of the same
-    /// heap. Inside another heap, the outer heap's roots, handles and pins cannot be made or read.
+    /// Calls can be [nested](Mutator#nesting):
     ///
-    /// In a shared heap, entering waits only briefly for other threads to reach a safepoint. So a
-    /// thread that is inside can wait for others that enter.
+    /// - If the thread is inside this heap already, the heap does not collect until the inner `enter` has returned.
+    /// - If the thread is inside another heap, this heap collects as usual. Until this `enter` has returned, the outer
+    ///   heap does not collect, and its roots, handles and pins cannot be made or read.
+    ///
+    /// If a shared heap is due to collect, `enter` waits only briefly for the other threads to reach a safepoint. So a
+    /// thread that is inside the heap can wait for other threads that enter it, without a deadlock.
     ///
     /// # Panics
-    /// Where [`try_enter`](Self::try_enter) returns an error, and as a [safepoint](Mutator::safepoint) does.
+    /// In the cases where [`try_enter`](Self::try_enter) returns an error, and as a [safepoint](Mutator::safepoint)
+    /// does.
     ///
     /// # Aborts
     /// If a stackful coroutine has called `enter` within `body`, and is still inside when `body` returns.
@@ -190,10 +205,12 @@ impl<M: Mode> Heap<M> {
     /// Like [`enter`](Self::enter), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// - The thread is inside this heap, and has entered another one within it.
-    /// - This is a shared heap, and the thread is inside another heap. The destructors and callbacks of
-    ///   a heap that is not shared count as outside it.
-    /// - This heap was entered inside another before, and has kept a `Gc` of that one.
+    /// - The thread is inside this heap, and has since entered another heap that it has not left.
+    /// - This is a shared heap, and the thread is inside another heap. The destructors and callbacks of a heap that is
+    ///   not shared count as being outside that heap.
+    /// - This heap still holds a `Gc` of another heap, which it was given while it was entered inside that heap.
+    /// - The heap is not shared, and a suspended coroutine is inside it.
+    /// - The caller is an [`owned_bytes`](crate::Trace::owned_bytes) function.
     ///
     /// # Panics
     /// As a [safepoint](Mutator::safepoint) does.
@@ -212,9 +229,9 @@ impl<M: Mode> Heap<M> {
         Mutator::lend(self, body)
     }
 
-    /// The heap's counters, as [`Mutator::stats`] gives them. It does not enter the heap, so it never collects.
+    /// Returns the heap's statistics, as [`Mutator::stats`] does. It does not enter the heap, so it never collects.
     ///
-    /// In a shared heap, it waits for a pause that is under way.
+    /// If another thread is collecting a shared heap, this waits for that pause to end.
     ///
     /// ```
     /// let heap = tenure::Heap::new();

@@ -41,7 +41,7 @@ pub struct Sendable(PhantomData<Cell<()>>);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Shared(());
 
-/// [`Local`], [`Sendable`] or [`Shared`].
+/// The mode of a heap, which says how threads may use it: [`Local`], [`Sendable`] or [`Shared`].
 ///
 /// ```
 /// # use tenure::*;
@@ -75,10 +75,12 @@ macro_rules! modes {
 }
 modes!(Local: false, Sendable: false, Shared: true);
 
-/// A heap of this mode can hold a `T`.
+/// Says that a heap of this mode can hold a `T`.
 ///
-/// The `Gc` pointers inside `T` do not count against it, as their targets were admitted too. Code
-/// that is generic over the mode names this bound for each type that it allocates:
+/// [`Local`] admits every type, [`Sendable`] those that are `Send`, and [`Shared`] those that are `Send + Sync`. A `Gc`
+/// field does not stop a type from being `Send` or `Sync` here, as its target was checked when it was allocated.
+///
+/// Code that is generic over the mode needs this bound for each type that it allocates:
 ///
 /// ```
 /// use tenure::{Admits, Gc, Mutator};

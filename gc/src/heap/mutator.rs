@@ -34,17 +34,17 @@ use std::{fmt, marker::PhantomData, panic::RefUnwindSafe, ptr, sync::atomic::Ord
 /// ```
 ///
 /// # Nesting
-/// A heap does not collect while a thread has entered it twice, or has entered another heap inside it.
-/// That holds for each of its mutators on that thread:
+/// A heap does not collect while a thread has entered it twice, or has entered another heap inside it. Meanwhile, every
+/// mutator of that heap on that thread behaves as follows:
 ///
-/// | Call | Meanwhile |
+/// | Call | Behaviour |
 /// |---|---|
 /// | [`safepoint`](Self::safepoint) | It does nothing, so a long loop grows the heap. |
 /// | [`wants_safepoint`](Self::wants_safepoint), [`collect_for`](Self::collect_for) | They return false. |
-/// | [`collect`](Self::collect) and the like | They return at once, and the next real safepoint does their work. |
-/// | [`reserve`](Self::reserve) | It finds only the room that there is. |
-/// | [`outside`](Self::outside) | It runs its closure without leaving. In a shared heap it panics. |
-/// | The profiler | It panics. |
+/// | [`collect`](Self::collect) and the like | They return at once. The first safepoint after the nesting does their work. |
+/// | [`reserve`](Self::reserve) | It fails unless the heap has the room already. |
+/// | [`outside`](Self::outside) | It runs its closure without leaving the heap. In a shared heap it panics. |
+/// | The profiler's `Graph::capture`, `Timeline::sample` and `write_snapshot` | They panic. |
 #[repr(C)]
 pub struct Mutator<M: Mode = Local> {
     pub(super) stay: Stay,
@@ -166,8 +166,8 @@ impl<M: Mode> Mutator<M> {
 
     /// Whether a collection is due, or another thread is waiting to start one.
     ///
-    /// It takes `&self`, so code that holds `Gc` pointers can ask whether to put them away. It is false
-    /// while [nesting](Self#nesting) keeps the heap from collecting.
+    /// It takes `&self`, so code that holds `Gc` pointers can ask first, and root them only if the answer is true. It
+    /// is false while [nesting](Self#nesting) keeps the heap from collecting.
     ///
     /// ```
     /// # use tenure::*;
@@ -187,12 +187,14 @@ impl<M: Mode> Mutator<M> {
 
     /// Collects if a collection is due. Otherwise it costs two loads and a branch.
     ///
-    /// The heap collects nowhere else by itself, so a loop that allocates should call this.
+    /// The heap collects by itself only here, in [`reserve`](Self::reserve) and at the start of [`Heap::enter`]. So a
+    /// loop that allocates should call this.
     ///
     /// # Panics
-    /// If a destructor panics, once the others have run, or if an [observer](Self::on_collection) or the
-    /// callback of a [`ToggleRoot`](crate::foreign::ToggleRoot) does. The heap stays usable. Also, without
-    /// collecting, if the heap was entered inside another and keeps a `Gc` of that one.
+    /// - If a destructor panics. The other destructors run first, and the heap stays usable.
+    /// - If an [observer](Self::on_collection) or the callback of a [`ToggleRoot`](crate::foreign::ToggleRoot) panics.
+    ///   The heap stays usable.
+    /// - If this heap was entered inside another heap, and holds a `Gc` of that heap. Nothing is collected then.
     ///
     /// # Examples
     /// ```
@@ -212,8 +214,12 @@ impl<M: Mode> Mutator<M> {
         }
     }
 
-    /// Collects the whole heap. When it returns, every unreachable object has been dropped, unless
-    /// a finalization queue or a bridge revived it, and the heap has given up its free memory.
+    /// Collects the whole heap now.
+    ///
+    /// When it returns, every unreachable object has been dropped, unless a
+    /// [`FinalizationQueue`](crate::FinalizationQueue) or a [`Bridge`](crate::foreign::Bridge) has kept it. The heap
+    /// has also released its free blocks of memory, except what [`suggested_heap`](crate::HeapBuilder::suggested_heap)
+    /// tells it to keep.
     ///
     /// # Panics
     /// As [`safepoint`](Self::safepoint) does.
@@ -231,8 +237,10 @@ impl<M: Mode> Mutator<M> {
         self.stay.collect(Some(PauseKind::Full(None).because(CollectionCause::Requested)));
     }
 
-    /// Collects the young objects only. If the heap has been making its objects old at once, as most of
-    /// them survive, this first call collects it all.
+    /// Runs a [minor collection](Heap#generations) now, which frees only young objects.
+    ///
+    /// While most new objects survive, a heap may allocate them directly in the old generation. This call then collects
+    /// the whole heap, and the heap goes back to allocating young objects.
     ///
     /// # Panics
     /// As [`safepoint`](Self::safepoint) does.
@@ -254,7 +262,7 @@ impl<M: Mode> Mutator<M> {
 
     /// Collects the whole heap, packs the objects together and gives all free memory back to the system.
     ///
-    /// With glibc, that includes what destructors have freed. It compacts even with
+    /// With glibc, the memory that destructors have freed is given back too. This method compacts even with
     /// [`Compaction::Never`](crate::Compaction::Never).
     ///
     /// # Panics
@@ -272,12 +280,12 @@ impl<M: Mode> Mutator<M> {
         self.stay.collect(Some(PauseKind::Full(Some(Goal::Smallest)).because(CollectionCause::Requested)));
     }
 
-    /// Spends at most about `time` on collection work that would otherwise come later, as at the idle
-    /// end of a frame. Returns whether another such call would find more to do.
+    /// Spends at most about `time` on collection work that would otherwise come later, and returns whether there is
+    /// more such work. Call it when the program is idle, as at the end of a frame.
     ///
-    /// It works with or without [`max_pause`](crate::HeapBuilder::max_pause), and has the same
-    /// limits. It does nothing if even a minor collection would not fit, so it does not replace
-    /// [`safepoint`](Self::safepoint).
+    /// It works with or without [`max_pause`](crate::HeapBuilder::max_pause). As with that option, work that cannot be
+    /// split can overrun the time. It does nothing if even a minor collection would take too long, so it does not
+    /// replace [`safepoint`](Self::safepoint).
     ///
     /// # Panics
     /// As [`safepoint`](Self::safepoint) does.
@@ -308,17 +316,19 @@ impl<M: Mode> Mutator<M> {
         self.with_collector(request).is_some()
     }
 
-    /// Leaves the heap while `body` runs, so that `body` can block without holding up the collections
-    /// of a shared heap, or enter any heap as if from nowhere.
+    /// Leaves the heap while `body` runs.
     ///
-    /// While [nesting](Self#nesting) keeps the heap from collecting, it runs `body` without leaving.
+    /// `body` can then block without holding up the collections of a shared heap. It can also enter any heap, and that
+    /// does not count as nesting.
+    ///
+    /// While [nesting](Self#nesting) keeps the heap from collecting, this runs `body` without leaving the heap.
     ///
     /// # Panics
-    /// In that case if the heap is shared, as blocking there could deadlock.
+    /// If the heap is shared and nesting keeps the thread from leaving it, as blocking there could deadlock.
     ///
     /// # Aborts
-    /// If `body` has entered this heap inside another, and has left a `Gc` of that one in it. Also if
-    /// the thread is inside another heap when `body` returns, which takes a stackful coroutine.
+    /// - If `body` enters this heap inside another heap, and leaves a `Gc` of that other heap in this one.
+    /// - If the thread is inside another heap when `body` returns. Only a stackful coroutine can cause that.
     ///
     /// # Examples
     /// ```
@@ -371,7 +381,7 @@ impl<M: Mode> Mutator<M> {
         body()
     }
 
-    /// The heap's counters.
+    /// Returns the heap's statistics.
     ///
     /// ```
     /// tenure::Heap::new().enter(|mc| {

@@ -28,10 +28,11 @@ impl Observers {
 }
 
 impl<M: super::Mode> Mutator<M> {
-    /// Has `observer` called after every later pause of this heap, for as long as the heap lives.
+    /// Registers `observer`, which is called after each [pause](crate::Heap#generations) of this heap for as long as
+    /// the heap lives.
     ///
-    /// It runs on the thread that collected, after the destructors, with no lock held. If it panics,
-    /// the panic comes out of that safepoint, and the heap stays usable.
+    /// The observer runs on the thread that collected, after the destructors, with no lock held. If it panics, the
+    /// panic propagates from the call that collected, and the heap stays usable.
     ///
     /// ```
     /// use std::{cell::Cell, rc::Rc};

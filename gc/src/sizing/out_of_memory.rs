@@ -3,11 +3,13 @@
 use crate::config::Bytes;
 use std::{error::Error, fmt};
 
-/// There was no room for an object: the heap is at its limit, the system refused, or the size
-/// overflows. The message gives the sizes.
+/// The error of an allocation for which the heap has no room.
 ///
-/// The heap stays usable. After a failed allocation its next safepoint is a full collection, unless
-/// the size overflowed.
+/// The heap is at its limit, or the system refused to give it memory, or the object's size overflows. The message gives
+/// the sizes.
+///
+/// The heap stays usable. After a failed allocation, the next safepoint collects the whole heap, unless the size
+/// overflowed.
 ///
 /// ```
 /// # use tenure::*;

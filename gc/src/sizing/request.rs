@@ -44,7 +44,7 @@ impl From<PauseKind> for CollectionKind {
     }
 }
 
-/// What a pause did.
+/// What the collector did in a [pause](crate::Heap#generations).
 ///
 /// ```
 /// # use tenure::*;
@@ -57,13 +57,13 @@ impl From<PauseKind> for CollectionKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum CollectionKind {
-    /// It collected the young objects.
+    /// A minor collection, of the young objects.
     Minor,
-    /// It collected the whole heap.
+    /// A major collection, of the whole heap.
     Major,
-    /// It packed the old objects together.
+    /// A compaction, which packed the old objects together.
     Compaction,
-    /// It collected the young objects, and did a part of an incremental collection of the old ones.
+    /// A minor collection, together with one step of an incremental major collection.
     Slice,
 }
 
@@ -82,33 +82,36 @@ pub enum CollectionKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum CollectionCause {
-    /// The program had allocated a nursery's worth.
+    /// The program had filled the nursery, the space for new objects.
     Allocation,
-    /// The old generation had grown by its factor, or had not been collected for so long that doing so was cheap.
+    /// The old generation had grown to about `growth-factor` times its last live size. Or it had gone uncollected for
+    /// so long that a major collection was cheap by comparison.
     OldGrowth,
-    /// The old generation had many holes, or compaction is set to `always`.
+    /// The old generation had much free space between its objects, or compaction is set to `always`.
     Fragmentation,
-    /// The program had promoted so much during an incremental collection that it was finished in one pause.
+    /// An incremental collection fell behind the growth of the old generation, and so was finished in one pause.
     Outrun,
     /// The heap was near its limit.
     Limit,
-    /// An allocation or a reservation had found no room.
+    /// An allocation or [`Mutator::reserve`](crate::Mutator::reserve) had found no room.
     OutOfMemory,
-    /// The program called for it.
+    /// The program asked for it, as with [`Mutator::collect`](crate::Mutator::collect).
     Requested,
-    /// The program had time to spare: [`Mutator::collect_for`](crate::Mutator::collect_for).
+    /// The program offered idle time, with [`Mutator::collect_for`](crate::Mutator::collect_for).
     Idle,
-    /// The `stress` option.
+    /// The `stress` option collects at every safepoint.
     Stress,
     /// The program had written to so many old objects that scanning them would soon take too long.
     Writes,
-    /// The process had grown by more than the heap accounts for, so garbage may have held memory that nothing measures.
+    /// The process had grown by more than the heap could account for, so dead objects may have been holding memory that
+    /// the heap does not measure.
     Footprint,
-    /// The process was using up its file descriptors.
+    /// The process was running out of file descriptors, which dead objects may have been holding.
     Descriptors,
     /// The process was near the memory limit of its cgroup, or of `ulimit -v`.
     ProcessLimit,
-    /// The heap was being entered inside another one, and the collection makes it cheap to keep the two apart.
+    /// The heap was entered inside another heap. Such a heap is searched for pointers into the outer one, and the
+    /// collection makes those searches cheap.
     Nesting,
 }
 

@@ -6,8 +6,9 @@ use crate::{
 };
 use std::{fmt, time::Duration};
 
-/// One pause, as [`Mutator::on_collection`](crate::Mutator::on_collection) reports it. `Display`
-/// gives the line of the `log` option.
+/// The record of one pause, which [`Mutator::on_collection`](crate::Mutator::on_collection) passes to its observer.
+///
+/// `Display` prints the same line as the `log` option. [`Stats`](crate::Stats#terms) explains the terms.
 ///
 /// ```
 /// # use tenure::*;
@@ -23,31 +24,31 @@ use std::{fmt, time::Duration};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Collection {
-    /// Which pause of its heap this was, from 1.
+    /// The pause's number among those of its heap, counted from 1.
     pub number: u64,
-    /// What it did.
+    /// What the pause did.
     pub kind: CollectionKind,
-    /// Why it happened.
+    /// Why the pause happened.
     pub cause: CollectionCause,
-    /// How long it took, with its `wait` and without its destructors.
+    /// How long the pause took. This includes `wait`, but not the destructors that ran afterwards.
     pub pause: Duration,
-    /// The part of `pause` in which it waited for the other threads of a shared heap to stop.
+    /// The part of `pause` that was spent waiting for the other threads of a shared heap to stop.
     pub wait: Duration,
-    /// Whether another thread took part in it.
+    /// Whether more than one thread did the pause's work.
     pub was_parallel: bool,
-    /// The bytes of the objects that it moved.
+    /// The bytes of the objects that the pause moved.
     pub bytes_copied: usize,
-    /// The bytes of the objects that it made old.
+    /// The bytes of the objects that the pause promoted to the old generation.
     pub bytes_promoted: usize,
-    /// Its part of [`Stats::bytes_rescanned`](crate::Stats::bytes_rescanned).
+    /// What the pause added to [`Stats::bytes_rescanned`](crate::Stats::bytes_rescanned).
     pub bytes_rescanned: usize,
-    /// The objects whose destructors it ran.
+    /// The number of objects whose destructors ran after this pause.
     pub objects_dropped: usize,
-    /// The bytes of the objects that it found alive, if it ended a marking of the whole heap.
+    /// The bytes of all live objects, if this pause finished a major collection's search for them.
     pub live_bytes: Option<usize>,
-    /// The bytes of the blocks that held objects after it.
+    /// The bytes of the blocks that held objects after the pause.
     pub used_bytes: usize,
-    /// The bytes of all the heap's blocks as it ended, used or free.
+    /// The bytes of all the heap's blocks, used or free, at the end of the pause.
     pub mapped_bytes: usize,
 }
 
