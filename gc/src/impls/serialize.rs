@@ -79,8 +79,9 @@ macro_rules! serialize_locked {
     ($($lock:ident: $wait:ident, $wait_for:ident;)+) => {$(
         /// Waits for the lock, and fails if the value leads back to it.
         ///
-        /// Behind a pointer or another lock, it waits for five seconds and then fails. The holder could
-        /// be the caller, or a thread that is writing the same cycle from another place.
+        /// If the lock is reached through a `Gc` or through another lock, this waits for five seconds at most, and then
+        /// fails. A longer wait could deadlock: the holder may be the caller, or a thread that is serializing the same
+        /// cycle from another starting point.
         impl<T: ?Sized + Serialize> Serialize for $lock<T> {
             fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
                 let name = type_name::<Self>();
@@ -121,7 +122,8 @@ serialize_as! {
     [T: Serialize] AtomicGc<'_, T> => |cell| &cell.load();
 }
 
-/// Writes a copy, in order, as some formats need the length first and an entry's code could change it.
+/// Writes a copy of the entries, in order. Some formats need the length first, and an entry's `Serialize` could change
+/// the map.
 impl<K: Trace + Clone + Serialize, V: Trace + Clone + Serialize, H> Serialize for GcMap<'_, K, V, H> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(Vec::from_iter(self.iter()))

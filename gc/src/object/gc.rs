@@ -18,16 +18,16 @@ use std::{
 
 /// A pointer to an object in the heap.
 ///
-/// It is `Copy`, and as cheap to follow as a reference. `'gc` is a shared borrow of the
+/// It is `Copy`, and as cheap to follow as a reference. `'gc`, the *GC lifetime*, is a shared borrow of the
 /// [`Mutator`](crate::Mutator), so a `Gc` cannot be used after anything that may collect.
 ///
-/// It cannot go to another thread. The compiler says so as "borrowed data escapes" or "must outlive `'static`", even
-/// for a scoped thread or a parallel iterator. Send a [`Handle`](crate::Handle) and have the worker enter the shared
-/// heap, or lend it plain data out of the object, such as a `&[u64]`.
+/// A `Gc` cannot go to another thread, not even to a scoped thread or a parallel iterator. The compiler reports an
+/// attempt as "borrowed data escapes" or "must outlive `'static`". Instead, send a [`Handle`](crate::Handle) and have
+/// the other thread enter the shared heap, or lend that thread plain data out of the object, such as a `&[u64]`.
 ///
-/// Comparing, hashing and formatting go by the value, as for `Rc`. Formatting stops at a cycle and
-/// shows a marker. Comparing and hashing never end on one: use [`Gc::ptr_eq`] or
-/// [`ByIdentity`](crate::ByIdentity) to stop at the pointer.
+/// Comparing, hashing and formatting use the target's value, as for `Rc`. Formatting stops at a cycle and prints a
+/// marker, but comparing and hashing recurse for ever. To compare or hash the pointer itself, use [`Gc::ptr_eq`] or
+/// [`ByIdentity`](crate::ByIdentity).
 ///
 /// ```
 /// use tenure::{Gc, GcCell, Heap, Trace};
@@ -98,7 +98,8 @@ impl<'gc, T: ?Sized> Gc<'gc, T> {
         }
     }
 
-    /// Borrows the value for as long as the pointer is valid, and not only as long as this copy of it lives.
+    /// Borrows the value for the whole of `'gc`. A reference from `Deref` lasts only as long as this copy of the
+    /// pointer.
     ///
     /// ```
     /// use tenure::Gc;

@@ -6,11 +6,11 @@ use std::{
     hash::{Hash, Hasher},
 };
 
-/// Where a type keeps its [`Gc`](crate::Gc) pointers: nowhere, in fixed words, or wherever
+/// Describes where a type keeps its [`Gc`](crate::Gc) pointers: nowhere, at fixed offsets, or wherever
 /// [`Trace::trace`](crate::Trace::trace) finds them.
 ///
-/// The derive builds it. A hand-written `Trace` uses [`NONE`](Self::NONE) or
-/// [`TRACED`](Self::TRACED). Which map a type with pointers gets can change between releases.
+/// `#[derive(Trace)]` builds the map. A hand-written `Trace` uses [`NONE`](Self::NONE) or [`TRACED`](Self::TRACED). The
+/// map of a type that has pointers can change between releases.
 ///
 /// ```
 /// use tenure::{Gc, PointerMap, Trace};
@@ -38,7 +38,7 @@ impl PointerMap {
     /// ```
     pub const NONE: Self = Self::of_bits(0);
 
-    /// The collector calls `trace`. This is right for every type.
+    /// The collector calls `trace` to find the pointers. This is correct for every type.
     ///
     /// ```
     /// # use tenure::*;
@@ -54,8 +54,8 @@ impl PointerMap {
         Self { bits, packed_bits: 0, traced: false, null_niche: false }
     }
 
-    /// The bitmap, in which bit `n` says that word `n` is always a `Gc` or null, or `None` if the
-    /// collector calls `trace`.
+    /// Returns a bitmap in which bit `n` says that word `n` of a value is always a `Gc` or null. Returns `None` if the
+    /// collector calls `trace` instead.
     ///
     /// ```
     /// # use tenure::*;
@@ -67,8 +67,8 @@ impl PointerMap {
         if self.traced { None } else { Some(self.bits) }
     }
 
-    /// The bitmap in which bit `n` says that a [`Packed`](crate::Packed) value with pointer variants starts at word
-    /// `n`, or `None` if the collector calls `trace`. Such words are not in [`bitmap`](Self::bitmap).
+    /// Returns a bitmap in which bit `n` says that a [`Packed`](crate::Packed) value with pointer variants starts at
+    /// word `n`. Such words are not in [`bitmap`](Self::bitmap). Returns `None` if the collector calls `trace` instead.
     ///
     /// ```
     /// # use tenure::*;

@@ -78,7 +78,7 @@ pub(crate) unsafe trait Visitor {
     fn set_field(&mut self, _field: &'static str) {}
 }
 
-/// The collector's side of a call to [`Trace::trace`], which has an example.
+/// The visitor that the collector passes to [`Trace::trace`]. See that method for an example.
 ///
 /// A hand-written `trace` only passes it on to the `trace` of its fields.
 pub struct Tracer {

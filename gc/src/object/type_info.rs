@@ -7,9 +7,10 @@ use crate::{
 };
 use std::{any, fmt, mem, ptr};
 
-/// What the collector knows about a type. It is built at compile time.
+/// The collector's description of a type: its name, size and alignment, and where its pointers are. It is built at
+/// compile time.
 ///
-/// One type can have several descriptors, so a descriptor's address does not identify the type.
+/// One type can have several `TypeInfo`s, so the address of one does not identify the type.
 ///
 /// ```
 /// use tenure::{Gc, Trace, TypeInfo};
@@ -71,7 +72,7 @@ pub(crate) struct Elements {
 }
 
 impl TypeInfo {
-    /// The descriptor of `T`.
+    /// Returns the description of `T`.
     ///
     /// ```
     /// # use tenure::*;
@@ -132,7 +133,7 @@ impl TypeInfo {
         self.pointers
     }
 
-    /// Whether a dead value has a destructor to run. Other garbage costs nothing to free.
+    /// Whether the type has a destructor to run. An object without one costs nothing to free.
     ///
     /// ```
     /// # use tenure::*;

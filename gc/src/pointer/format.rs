@@ -7,21 +7,22 @@ use crate::{
 };
 use std::fmt;
 
-/// Formats the target, and ends on any graph.
+/// Formats the target. It terminates on any graph, by printing a marker in place of what it leaves out.
 ///
 /// | Marker | Stands for |
 /// |---|---|
-/// | `<cycle>` | An object or a cell that is being printed further out. |
-/// | `<too deep>` | What lies beyond half of the stack that was left, or beyond 256 pointers with `{:#?}`. |
+/// | `<cycle>` | An object or a cell that is already being printed. |
+/// | `<too deep>` | Anything nested so deeply that formatting has used half of the free stack. With `{:#?}`, also anything more than 256 pointers deep. |
 /// | `<repeated>` | An object that has been printed in full since the first marker. |
 ///
-/// Until the first marker, an object is printed once for each pointer to it. After that it is printed
-/// once more at most, so the rest takes time linear in the graph. Plain data of up to 256 bytes, such as a
-/// short `Gc<str>`, is always printed. Each outermost pointer starts afresh, as those in a `Vec` on the
-/// stack do.
+/// Until the first marker, an object is printed once for each pointer to it. After that marker, each object is printed
+/// at most once more, so the rest of the output takes time linear in the size of the graph. Plain data of up to 256
+/// bytes, such as a short `Gc<str>`, is always printed. These rules apply separately to each outermost pointer, such as
+/// each element of a local `Vec<Gc<T>>`.
 ///
-/// The size of the stack is known on Linux, Android, Windows and Apple's systems. Elsewhere, and in a
-/// stackful coroutine, formatting uses up to 32 KiB. A `fmt` that dereferences the pointer itself is not checked.
+/// The size of the stack is known on Linux, Android, Windows and Apple's systems. Elsewhere, and in a stackful
+/// coroutine, formatting uses up to 32 KiB of stack. A hand-written `fmt` that dereferences a `Gc`, instead of
+/// formatting the `Gc` itself, bypasses these checks.
 ///
 /// ```
 /// use tenure::{Gc, GcOnceCell, Heap, Trace};
@@ -45,7 +46,8 @@ impl<T: ?Sized + fmt::Debug> fmt::Debug for Gc<'_, T> {
     }
 }
 
-/// Formats the target, and stops with the same markers as `Debug`. An error would make `to_string` panic.
+/// Formats the target. At a cycle or at great depth it prints the same markers as `Debug`, because returning an error
+/// would make `to_string` panic.
 impl<T: ?Sized + fmt::Display> fmt::Display for Gc<'_, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match enter(Purpose::Display, Self::object(*self), usize::MAX) {

@@ -14,16 +14,16 @@ use std::{
     sync::Arc,
 };
 
-/// One rooted, unchanging [`Gc`].
+/// A cloneable root that keeps one object alive across collections.
 ///
-/// Unlike a [`Root`], it can be cloned without a mutator, and it is `Send` and `Sync` whatever it
-/// points to, since reading it needs the heap. Making one costs a `malloc`.
+/// Unlike a [`Root`], it holds just one [`Gc`], which cannot be changed. In return it can be cloned without a mutator,
+/// and it is `Send` and `Sync` whatever it points to, since only a mutator can read it. Making one costs a `malloc`.
 ///
-/// Handles are equal if they point to the same object, so one can be a key. Comparing and hashing need no mutator,
-/// and work on any thread, even after the heap is gone.
+/// Handles are equal if they point to the same object, so a handle can be the key of a map. Comparing and hashing need
+/// no mutator, and work on any thread, even after the heap is gone.
 ///
-/// A handle inside a heap object still keeps its target, so a cycle through one is never freed. Use a
-/// [`HandleSet`](crate::HandleSet) there.
+/// A handle that is stored inside a heap object still keeps its target alive, so a cycle through a handle is never
+/// freed. Use a [`HandleSet`](crate::HandleSet) there.
 ///
 /// ```
 /// let heap = tenure::Heap::new();
@@ -48,7 +48,7 @@ unsafe impl<T: ?Sized> Send for Handle<T> {}
 unsafe impl<T: ?Sized> Sync for Handle<T> {}
 
 impl<M: Mode> Mutator<M> {
-    /// Keeps `target` for as long as the [`Handle`] or any clone of it exists.
+    /// Makes a [`Handle`], which keeps `target` alive for as long as it or any clone of it exists.
     ///
     /// ```
     /// # use tenure::*;
@@ -93,10 +93,10 @@ impl<T: ?Sized> Handle<T> {
         unsafe { self.0.root.get_unchecked() }
     }
 
-    /// The pointer.
+    /// Returns a pointer to the handle's object.
     ///
     /// # Panics
-    /// If the handle belongs to another heap.
+    /// If the handle belongs to another heap, or if the thread has entered another heap inside that of `mc`.
     ///
     /// # Examples
     /// ```
@@ -120,7 +120,7 @@ impl<T: ?Sized> Handle<T> {
     /// If the handle belongs to another heap, which may be gone.
     ///
     /// # Panics
-    /// If another heap is entered inside that of `mc`.
+    /// If the thread has entered another heap inside that of `mc`.
     ///
     /// # Examples
     /// ```
@@ -145,8 +145,8 @@ impl<T: ?Sized> Handle<T> {
         self.0.root.report_held();
     }
 
-    /// Turns the handle into a word for a C callback's user data. It keeps its target until
-    /// [`from_raw`](Self::from_raw) takes it back.
+    /// Turns the handle into a raw pointer, to be the user data of a C callback. The target stays alive until
+    /// [`from_raw`](Self::from_raw) takes the handle back.
     ///
     /// ```
     /// use tenure::{Handle, Heap};
@@ -165,7 +165,7 @@ impl<T: ?Sized> Handle<T> {
     /// Takes back a handle from [`into_raw`](Self::into_raw).
     ///
     /// # Safety
-    /// `word` came from a `Handle<T>` of this very `T`, and has not been taken back yet.
+    /// `word` came from `into_raw` on a `Handle<T>` with the same `T`, and has not been passed to `from_raw` yet.
     ///
     /// # Examples
     /// ```
@@ -183,7 +183,8 @@ impl<T: ?Sized> Handle<T> {
         Self(unsafe { Arc::from_raw(word.cast_const().cast()) })
     }
 
-    /// Clones the handle that `word` stands for, in a callback that will be called again.
+    /// Clones the handle that `word` stands for, and leaves `word` valid. Use it in a callback that will be called
+    /// again.
     ///
     /// # Safety
     /// As for [`from_raw`](Self::from_raw).

@@ -15,8 +15,8 @@ use std::{
 impl<T: ?Sized> Gc<'_, T> {
     /// A well-distributed hash of the object's identity, which stays the same when the object moves.
     ///
-    /// Two objects can have the same hash, and it differs from run to run. Once a hashed object has
-    /// moved, it is eight bytes bigger. Other objects pay nothing.
+    /// Two objects can have the same hash, and an object's hash differs from run to run. An object that has been hashed
+    /// grows by eight bytes when it next moves. Objects that are never hashed cost nothing extra.
     ///
     /// ```
     /// use tenure::{Gc, Heap};

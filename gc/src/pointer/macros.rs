@@ -1,6 +1,6 @@
 //! The macros that work on pointers.
 
-/// Turns a `Gc<T>` into a pointer to a trait object or a slice, as Rust does unasked for `Rc`.
+/// Turns a `Gc<T>` into a pointer to a trait object or a slice. For `Rc`, Rust does this coercion implicitly.
 ///
 /// ```
 /// use std::fmt::Display;
@@ -23,9 +23,9 @@ macro_rules! unsize {
     }};
 }
 
-/// A [safepoint](crate::Mutator::safepoint) that keeps the named `mut` locals.
+/// A [safepoint](crate::Mutator::safepoint) after which the named `mut` locals can still be used.
 ///
-/// It roots them only if it collects. Using any other `Gc` after it does not compile.
+/// It roots them only if a collection is due. Using any other `Gc` after it does not compile.
 ///
 /// ```
 /// use tenure::{Gc, Heap, Trace, safepoint};

@@ -8,11 +8,11 @@ use crate::{
 };
 use std::{fmt, marker::PhantomData, mem, ptr::NonNull, sync::Arc};
 
-/// Keeps an object alive and at its address, so that foreign code can hold a pointer to it.
+/// A guard that keeps an object alive and stops it from moving, so that foreign code can hold a pointer to it.
 ///
-/// The address is good until the last clone of the guard, or the heap, is dropped. A young object
-/// that is pinned during a collection becomes old, so for an object that is always pinned,
-/// [`Mutator::alloc_pinned`] wastes less.
+/// The address is valid until the last clone of the guard, or the heap, is dropped. A young object that is pinned
+/// during a collection becomes [old](crate::Heap#generations) where it lies. For an object that is always pinned,
+/// [`Mutator::alloc_pinned`] wastes less memory.
 ///
 /// ```
 /// tenure::Heap::new().enter(|mc| {
@@ -38,7 +38,7 @@ impl<M: Mode> Mutator<M> {
     /// Keeps `target` alive and at its address for as long as the [`Pinned`] guard exists.
     ///
     /// # Panics
-    /// If the target is another heap's, or the thread has entered another heap inside this one.
+    /// If the target belongs to another heap, or if the thread has entered another heap inside this one.
     ///
     /// # Examples
     /// ```
@@ -70,10 +70,12 @@ impl<M: Mode> Mutator<M> {
 impl<T: ?Sized> Pinned<T> {
     /// The object's address.
     ///
-    /// Following it is up to the caller. If the object can hold a `Gc` or has a destructor, a
-    /// collection uses it, so it may be read only while no collection runs, and a `Gc` in it may be
-    /// used only inside the heap and until the next safepoint. Plain data, such as the bytes of a
-    /// `[Cell<u8>]`, is never touched by the collector.
+    /// The caller must make sure that dereferencing it is safe:
+    ///
+    /// - The collector never touches plain data, such as the bytes of a `[Cell<u8>]`.
+    /// - The collector does access an object that can hold a `Gc` or has a destructor. Read such an object only while
+    ///   no collection runs.
+    /// - Use a `Gc` in the object only while inside the heap, and only until the next safepoint.
     ///
     /// ```
     /// # use tenure::*;
@@ -88,7 +90,7 @@ impl<T: ?Sized> Pinned<T> {
         self.pointer.as_ptr()
     }
 
-    /// The pointer.
+    /// Returns a `Gc` to the pinned object.
     ///
     /// # Panics
     /// If the guard belongs to another heap, or the thread has entered another heap inside its own.

@@ -13,14 +13,14 @@ use std::{
     ptr::NonNull,
 };
 
-/// Keeps a value, and every object that it reaches, until it is dropped.
+/// A guard that keeps a value, and every object that the value reaches, alive across collections.
 ///
-/// `T` is the value's type with `'static` for the GC lifetime. Each accessor takes the mutator, and
-/// gives the value the lifetime of that borrow. A root can outlive [`enter`](crate::Heap::enter) and
-/// even its heap, and roots can be dropped in any order. Making and dropping one is cheap enough
-/// to do at every step of an interpreter.
+/// `T` is the value's type with `'static` in place of the GC lifetime. Each accessor takes the mutator, and gives the
+/// value's pointers the lifetime of that borrow. A root can outlive [`enter`](crate::Heap::enter) and even its heap,
+/// and roots can be dropped in any order. Making and dropping one is cheap enough to do at every step of an
+/// interpreter.
 ///
-/// A root stored inside a heap object still keeps its target, so a cycle through one is never freed.
+/// A root that is stored inside a heap object still keeps its value alive, so a cycle through a root is never freed.
 ///
 /// ```
 /// use tenure::{Gc, Heap, Root};
@@ -35,8 +35,8 @@ use std::{
 /// ```
 ///
 /// # Panics
-/// Every method that takes a mutator panics if the root belongs to another heap. It also panics, as does making
-/// a root, while the thread has entered another heap inside the root's.
+/// Every method that takes a mutator panics if the root belongs to another heap. Those methods, and making a root, also
+/// panic while the thread has entered another heap inside the root's heap.
 pub struct Root<T> {
     slot: NonNull<Slot>,
     /// It owns a `T`, and is invariant: with a shorter lifetime, the value could be rebound wrongly.
@@ -55,7 +55,7 @@ impl<T: UnwindSafe> UnwindSafe for Root<T> {}
 impl<T: RefUnwindSafe> RefUnwindSafe for Root<T> {}
 
 impl<M: Mode> Mutator<M> {
-    /// Keeps `value` across collections. It can be a `Gc`, or any traced value that holds some.
+    /// Makes a [`Root`], which keeps `value` alive across collections. The value can be a `Gc`, or any traced value.
     ///
     /// ```
     /// tenure::Heap::new().enter(|mc| {

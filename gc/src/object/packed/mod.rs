@@ -16,11 +16,11 @@ use std::{
     marker::PhantomData,
 };
 
-/// Lets a `Copy` enum be [`Packed`].
+/// Derives [`Pack`](trait@Pack) for a `Copy` enum, so that it can be stored in a [`Packed`].
 ///
-/// Each variant has one of these, or nothing:
+/// Each variant has either no field, or one field of these types:
 ///
-/// | Field | How many such variants |
+/// | Field | Most variants with such a field |
 /// |---|---|
 /// | `f64` | One |
 /// | A one-word pointer: a `Gc` of a sized or a [`Thin`](crate::Thin) type, an `AnyGc`, a `GcFn`, a `Weak` and the like | 64 |
@@ -56,8 +56,9 @@ pub use tenure_derive::Pack;
 /// ```
 ///
 /// # Safety
-/// Its two conversions only move the payload, which during a load is a pointer that cannot be followed yet. *The derive
-/// writes each variant and its counterpart once, and uses both as a pattern and as an expression.*
+/// The two conversions, to and from the packed form, only move a variant's field. They must not follow a pointer, which
+/// is not yet valid while a saved graph is being loaded. *The derive writes each variant and its counterpart once, and
+/// uses both as a pattern and as an expression.*
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be packed into one word",
     note = "add `#[derive(Pack)]` to a `Copy` enum of numbers and one-word pointers"
@@ -96,13 +97,14 @@ pub trait Repack<'new>: HasVariants {
     type Proof: RebindsTo<'new, Self::Variants, <Self::New as HasVariants>::Variants>;
 }
 
-/// An enum of numbers and pointers in eight bytes, on every target: an interpreter's NaN-boxed value.
+/// An enum of numbers and pointers, packed into eight bytes on every target: an interpreter's NaN-boxed value.
 ///
-/// It is `Copy`, and goes wherever a [`Gc`](crate::Gc) does. The collector finds its pointer by a bitmap, with no call.
-/// No float is ever taken for a pointer. Every float comes back bit for bit, but a NaN comes back as some NaN.
+/// It is `Copy`, and can be stored wherever a [`Gc`](crate::Gc) can. The collector finds its pointer without calling
+/// `trace`, and never mistakes a float for a pointer. Every float is unpacked bit for bit, except that a NaN may become
+/// another NaN.
 ///
-/// Comparing, hashing and formatting go by the unpacked value. An `Option` of it takes more than eight bytes, so give
-/// the enum a variant for "nothing".
+/// Comparing, hashing and formatting use the unpacked value. An `Option<Packed<T>>` takes more than eight bytes, so
+/// give the enum a variant for "nothing" instead.
 ///
 /// ```
 /// use tenure::{Gc, GcCell, Heap, Pack, Packed, Trace};
@@ -159,7 +161,7 @@ impl<T: Pack> Packed<T> {
 
     /// Whether both are the same variant with the same bits, in one comparison.
     ///
-    /// So pointers go by identity, a NaN is the same as a NaN, and `0.0` is not the same as `-0.0`.
+    /// So pointers are compared by identity, a NaN is the same as a NaN, and `0.0` is not the same as `-0.0`.
     ///
     /// ```
     /// # use tenure::*;

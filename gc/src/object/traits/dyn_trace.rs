@@ -12,10 +12,10 @@
 use super::Trace;
 use crate::object::{Meter, Tracer};
 
-/// The supertrait of a trait whose objects are traced; see [`trace_dyn!`](crate::trace_dyn).
+/// The supertrait that a trait needs for its trait objects to be traced; see [`trace_dyn!`](crate::trace_dyn).
 ///
-/// Every sized [`Trace`](trait@Trace) type has it. `Trace` itself cannot be a supertrait, because
-/// it has a constant.
+/// Every sized [`Trace`](trait@Trace) type implements it. `Trace` itself cannot be the supertrait, because its
+/// associated constant rules out `dyn`.
 ///
 /// ```
 /// use tenure::DynTrace;
@@ -96,8 +96,8 @@ unsafe impl<T: Trace> DynTrace for T {
     }
 }
 
-/// Implements [`Trace`](trait@Trace) and [`Rebind`](crate::Rebind) for the objects of a trait that
-/// has [`DynTrace`] as a supertrait, so that they can be boxed in the heap and rooted.
+/// Implements [`Trace`](trait@Trace) and [`Rebind`](crate::Rebind) for `dyn YourTrait`, so that such trait objects can
+/// be stored in the heap and rooted. The trait needs [`DynTrace`] as a supertrait.
 ///
 /// ```
 /// use tenure::{DynTrace, Gc, Heap, Trace, trace_dyn};
@@ -126,8 +126,8 @@ unsafe impl<T: Trace> DynTrace for T {
 ///
 /// # Forms
 ///
-/// A bare path stands for a trait whose only parameter is the lifetime. After `dyn`, the type is
-/// taken as it is written, and `'gc` is in scope.
+/// Without `dyn`, the argument names a trait whose only parameter is the GC lifetime. With `dyn`, the argument is the
+/// whole type, and can use `'gc`.
 ///
 /// | Call | Type of a field |
 /// |---|---|
@@ -140,8 +140,9 @@ unsafe impl<T: Trace> DynTrace for T {
 /// A field needs the `+ 'gc`, in a `Gc` as in a `Box`: without it the object is `'static`, and
 /// could hold no pointer.
 ///
-/// A type parameter is either declared `'static` or rebound with the object. In the second case it
-/// must have no other lifetime, which generic code states as `T: Erase<Erased: 'static>`.
+/// A type parameter that is declared `'static` stays as it is. Any other is [rebound](crate::Rebind) together with the
+/// trait object, and must have no lifetime but the GC lifetime. Generic code states that as
+/// `T: Erase<Erased: 'static>`.
 #[macro_export]
 macro_rules! trace_dyn {
     ($($object:tt)+) => {

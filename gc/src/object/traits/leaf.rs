@@ -4,10 +4,12 @@ use std::borrow::Borrow;
 use std::error::Error;
 use std::ops::{Deref, DerefMut};
 
-/// Makes any `'static` type [`Trace`](trait@crate::Trace), as one that holds no `Gc`.
+/// A wrapper that implements [`Trace`](trait@crate::Trace) for any `'static` type, which the collector then never looks
+/// inside.
 ///
-/// It is `#[trace(skip)]` for where there is no field to put that on. The heap does not know what
-/// the value owns. A skipped field can [say so](macro@crate::Trace#traceskip-owned_bytes--), or see
+/// It does what `#[trace(skip)]` does, in places where there is no field to put the attribute on. The heap does not
+/// count the memory that the value owns. To have that counted, use a skipped field with
+/// [`owned_bytes`](macro@crate::Trace#traceskip-owned_bytes--), or
 /// [`Mutator::report_external`](crate::Mutator::report_external).
 ///
 /// ```
@@ -21,8 +23,8 @@ use std::ops::{Deref, DerefMut};
 /// });
 /// ```
 ///
-/// It compares and hashes as its value does, so a map with `Leaf<K>` keys is looked up by `&K`. Where Rust cannot
-/// infer which of the two is meant, name it, as in `map.range::<Leaf<K>, _>(..)`.
+/// A `Leaf` compares and hashes as its value does, so a map with `Leaf<K>` keys can be looked up by `&K`. Where Rust
+/// cannot infer whether `K` or `Leaf<K>` is meant, name the type, as in `map.range::<Leaf<K>, _>(..)`.
 ///
 /// ```
 /// use std::collections::HashMap;

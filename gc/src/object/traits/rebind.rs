@@ -4,9 +4,9 @@ use super::{Trace, derive_support::Support};
 
 /// Names the same type with the lifetime of its [`Gc`](crate::Gc) pointers replaced by `'new`.
 ///
-/// A [`Root`](crate::Root) keeps its value under `'static`, and lends it under each new borrow of
-/// the mutator. [`#[derive(Trace)]`](macro@Trace) and [`trace_dyn!`](crate::trace_dyn) implement
-/// this trait.
+/// A [`Root`](crate::Root) stores its value with `'static` for that lifetime, and lends it with the lifetime of each
+/// new borrow of the mutator. [`#[derive(Trace)]`](macro@Trace) and [`trace_dyn!`](crate::trace_dyn) implement this
+/// trait.
 ///
 /// ```
 /// use tenure::{Gc, Rebind};
@@ -18,7 +18,7 @@ use super::{Trace, derive_support::Support};
 ///
 /// # Safety
 ///
-/// Rules 2 and 3 bind only a type that is [`Trace`](trait@Trace), as no other is ever stored.
+/// Rules 2 and 3 apply only to a type that is [`Trace`](trait@Trace), as no other type is ever stored.
 ///
 /// 1. `Output` differs from `Self` in lifetimes only. *The derive names the same type, and passes
 ///    each parameter on unchanged or rebound.*
@@ -36,7 +36,7 @@ use super::{Trace, derive_support::Support};
             a struct that passes that parameter on also needs `#[trace(bound = \"\")]`"
 )]
 pub unsafe trait Rebind<'new> {
-    /// The type under the new lifetime.
+    /// `Self` with `'new` as the lifetime of its pointers.
     type Output: ?Sized;
 
     /// Never called: the derive puts its proof in the body. Having no receiver, it also rules out
@@ -47,8 +47,8 @@ pub unsafe trait Rebind<'new> {
 
 /// Names the same type with the lifetime of its [`Gc`](crate::Gc) pointers replaced by `'static`.
 ///
-/// Every [`Rebind`] type has it. It exists because rustc cannot tell two `Rebind` bounds on one
-/// parameter apart.
+/// Every [`Rebind`] type implements it. It is a separate trait because rustc cannot tell apart two `Rebind` bounds on
+/// one type parameter.
 ///
 /// ```
 /// use tenure::{Erase, Gc, Mutator, Root};
@@ -63,7 +63,7 @@ pub unsafe trait Rebind<'new> {
 ///
 /// `Erased` is `At<'static, Self>`. Do not implement this trait: implement `Rebind`.
 pub unsafe trait Erase {
-    /// The type under `'static`.
+    /// `Self` with `'static` as the lifetime of its pointers.
     type Erased: ?Sized;
 
     /// Never called. It rules out a trait object with this supertrait, for which the compiler would
@@ -88,7 +88,7 @@ unsafe impl<T: ?Sized + Rebind<'static>> Erase for T {
 /// ```
 pub type At<'gc, T> = <T as Rebind<'gc>>::Output;
 
-/// The one bound that generic code needs for the `T` of a [`Root<T>`](crate::Root).
+/// A type that can be the `T` of a [`Root<T>`](crate::Root). Generic code needs only this bound to use such a root.
 ///
 /// ```
 /// use tenure::{At, Gc, Heap, Mutator, Root, Rootable};
@@ -108,13 +108,14 @@ pub trait Rootable: for<'gc> Rebind<'gc, Output: Sized + Trace> {}
 
 impl<T: for<'gc> Rebind<'gc, Output: Sized + Trace>> Rootable for T {}
 
-/// The one bound that generic code needs for a payload that holds no [`Gc`](crate::Gc).
+/// A traced type that holds no [`Gc`](crate::Gc). Generic code needs only this bound to store and root such a value.
 ///
-/// Such a type is the same before and after a collection, so it goes into a [`Root`](crate::Root) and comes out as
-/// plain `T`. Every `'static` type that derives `Trace` has this trait if its parameters do, and so has a
-/// [`Leaf`](crate::Leaf) of any `'static` type.
+/// The type has no GC lifetime, so it goes into a [`Root`](crate::Root) and comes out as plain `T`. Every `'static`
+/// type that derives `Trace` implements this trait if its parameters do, and so does a [`Leaf`](crate::Leaf) of any
+/// `'static` type.
 ///
-/// The derive goes by this name. On a derived type, write it out even if another bound has it as a supertrait.
+/// `#[derive(Trace)]` recognizes this bound by its name. So on a derived type, write `T: PointerFree` even if another
+/// bound implies it.
 ///
 /// ```
 /// use tenure::{Gc, Heap, Mutator, PointerFree, Trace};

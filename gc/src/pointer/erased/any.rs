@@ -13,7 +13,8 @@ use std::{
     mem::offset_of,
 };
 
-/// A pointer to an object of any type, with a checked way back: an interpreter's userdata.
+/// A pointer to an object of any type, which can be [downcast](Self::downcast) again. It suits an interpreter's
+/// userdata.
 ///
 /// Unlike `dyn Any`, it works for types that have a GC lifetime. It is one word and `Copy`, and it
 /// is compared and hashed by the identity of its target.
@@ -67,10 +68,10 @@ struct Kind {
 impl<'gc> AnyGc<'gc> {
     /// Hides the type of `target`, which can be unsized.
     ///
-    /// It notes the type in a small object of its own, so erase a pointer once and copy the result.
+    /// Each call allocates a small object that records the type. So make an `AnyGc` once for each target, and copy it.
     ///
     /// # Panics
-    /// If there is no room, as [`Mutator::alloc`] does.
+    /// If the heap has no room, as [`Mutator::alloc`] does.
     ///
     /// # Examples
     /// ```
@@ -115,8 +116,8 @@ impl<'gc> AnyGc<'gc> {
         Ok(Self { pointer: unsafe { cast(mc.try_alloc_unchecked(record)?) }, invariant: PhantomData })
     }
 
-    /// Whether this was made from a `Gc<T>`. After [`unsize!`](crate::unsize), that is the unsized
-    /// type and not the object's own.
+    /// Whether this was made from a `Gc<T>`. If that pointer came from [`unsize!`](crate::unsize), `T` must be the
+    /// unsized type, and not the type that the object was allocated as.
     ///
     /// ```
     /// # use tenure::*;
@@ -133,7 +134,7 @@ impl<'gc> AnyGc<'gc> {
         self.pointer.kind.id == TypeId::of::<T::Erased>()
     }
 
-    /// The pointer that this was made from, if it [is](Self::is) a `Gc<T>`.
+    /// Returns the pointer that this was made from, if that [is](Self::is) a `Gc<T>`.
     ///
     /// ```
     /// # use tenure::*;
@@ -164,10 +165,10 @@ impl<'gc> AnyGc<'gc> {
         (self.pointer.kind.name)()
     }
 
-    /// The target without its type, for whatever goes by identity: [`Gc::identity_hash`], or the key
-    /// of a [`WeakMap`](crate::WeakMap).
+    /// Returns an untyped pointer to the target, to pass to [`Gc::identity_hash`] or to use as the key of a
+    /// [`WeakMap`](crate::WeakMap).
     ///
-    /// To hold an `AnyGc` weakly, make it the value of its own identity:
+    /// To hold an `AnyGc` weakly, store it in a `WeakMap` with its own identity as the key:
     ///
     /// ```
     /// use tenure::{AnyGc, Heap, WeakMap};

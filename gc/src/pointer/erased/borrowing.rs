@@ -13,10 +13,12 @@ use crate::{
 };
 use std::{convert::Infallible, fmt, marker::PhantomData};
 
-/// Names an argument that has the GC lifetime and the lifetime `'a` of a borrow, for [`Borrowing`].
+/// Describes the argument of a [`GcFn`] whose type has two lifetimes: the GC lifetime `'gc`, and a borrow `'a` that
+/// lasts for one call.
 ///
-/// Implement it for a marker type, and leave out the last parameter, which tells the compiler that `'gc` outlives `'a`.
-/// The argument needs no trait, as it is never stored.
+/// Implement it for a marker type `L`, and write [`Borrowing<L>`] in the `GcFn`'s signature. Leave out the parameter
+/// `Outlives`, whose default tells the compiler that `'gc` outlives `'a`. The argument need not implement any trait, as
+/// it is never stored.
 ///
 /// ```
 /// use tenure::{Gc, Lend};
@@ -28,14 +30,14 @@ use std::{convert::Infallible, fmt, marker::PhantomData};
 /// }
 /// ```
 pub trait Lend<'gc, 'a, Outlives = &'a &'gc ()>: 'static {
-    /// What the function is given, by value.
+    /// The type of the argument, which the function takes by value.
     type Argument;
 }
 
-/// In the signature of a [`GcFn`], stands for the argument that `L` [lends](Lend), with any lifetime for its borrow.
+/// Stands in the signature of a [`GcFn`] for an argument that borrows something for the length of one call.
 ///
-/// Such a closure is made by [`GcFn::new_borrowing`] and called by [`GcFn::call_borrowing`]. In all else it is a `GcFn`
-/// like any other. There are no values of this type.
+/// `L` implements [`Lend`], which gives the argument's real type. Make such a closure with [`GcFn::new_borrowing`], and
+/// call it with [`GcFn::call_borrowing`]. Otherwise it is a `GcFn` like any other. There are no values of this type.
 ///
 /// ```
 /// use tenure::{Borrowing, Gc, GcFn, Heap, Lend};
@@ -78,7 +80,7 @@ impl<'gc, L: for<'a> Lend<'gc, 'a>, R, M: Mode> GcFn<'gc, Borrowing<L>, R, M> {
     /// Like [`new`](Self::new), for a function whose argument [borrows something](Borrowing).
     ///
     /// # Panics
-    /// If there is no room, as [`Mutator::alloc`] does.
+    /// If the heap has no room, as [`Mutator::alloc`] does.
     ///
     /// # Examples
     /// ```
@@ -113,7 +115,7 @@ impl<'gc, L: for<'a> Lend<'gc, 'a>, R, M: Mode> GcFn<'gc, Borrowing<L>, R, M> {
     /// Like [`new_borrowing`](Self::new_borrowing), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// If there is no room.
+    /// If the heap has no room.
     ///
     /// # Examples
     /// ```

@@ -9,13 +9,14 @@ use crate::{
 };
 use std::{fmt, marker::PhantomData, mem::offset_of, sync::Arc};
 
-/// A [`GcFn`](crate::GcFn) that may collect, such as a native that runs the interpreter again.
+/// A closure in the heap that, unlike a [`GcFn`](crate::GcFn), may collect. It suits a native function that calls back
+/// into the interpreter.
 ///
-/// Like every function on `&mut Mutator`, it works with roots. It is [called](Root::call) through
-/// one, and is given one of its captures. `A` and `R` are `'static`, so values go in and out as
-/// roots, or on a rooted stack that `A` owns.
+/// Like every function that takes `&mut Mutator`, it works with roots. To call it, put it in a [`Root`] and use
+/// [`Root::call`]. The function receives its captures in a root too. The argument type `A` and the result type `R` are
+/// `'static`, so pointers go in and out in roots, or on a rooted stack that `A` owns.
 ///
-/// It is one word and `Copy`, and it is compared and hashed by identity.
+/// A `CollectingFn` is one word and `Copy`, and it is compared and hashed by identity.
 ///
 /// ```
 /// use tenure::{CollectingFn, Gc, Heap, Root};
@@ -51,10 +52,10 @@ struct Closure<'gc, A: ?Sized, R, M: Mode> {
 type Function<A, R, M> = dyn Fn(&Root<CollectingFn<'static, A, R, M>>, &mut Mutator<M>, &mut A) -> R;
 
 impl<'gc, A: ?Sized + 'static, R: 'static, M: Mode> CollectingFn<'gc, A, R, M> {
-    /// Moves `captures` into the heap, to be given to `function`. State that changes goes in a cell.
+    /// Makes a closure from `function` and `captures`, which it moves into the heap. Captures that change need a cell.
     ///
     /// # Panics
-    /// If there is no room, as [`Mutator::alloc`] does.
+    /// If the heap has no room, as [`Mutator::alloc`] does.
     ///
     /// # Examples
     /// ```
@@ -81,7 +82,7 @@ impl<'gc, A: ?Sized + 'static, R: 'static, M: Mode> CollectingFn<'gc, A, R, M> {
     /// Like [`new`](Self::new), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// If there is no room.
+    /// If the heap has no room.
     ///
     /// # Examples
     /// ```
@@ -118,7 +119,7 @@ unsafe fn given_captures<C: 'static, A: ?Sized + 'static, R: 'static, M: Mode>(
 }
 
 impl<A: ?Sized + 'static, R: 'static, M: Mode> Root<CollectingFn<'static, A, R, M>> {
-    /// Calls the function with a root of its captures, and `arguments`.
+    /// Calls the rooted closure. Its function receives a root of its captures, and `arguments`.
     ///
     /// # Panics
     /// If the root belongs to another heap.
@@ -142,8 +143,8 @@ impl<A: ?Sized + 'static, R: 'static, M: Mode> Root<CollectingFn<'static, A, R, 
 }
 
 impl<'gc, A: ?Sized, R, M: Mode> CollectingFn<'gc, A, R, M> {
-    /// The closure without its type, for whatever goes by identity: [`Gc::identity_hash`], or the
-    /// key of a [`WeakMap`](crate::WeakMap).
+    /// Returns an untyped pointer to the closure, to pass to [`Gc::identity_hash`] or to use as the key of a
+    /// [`WeakMap`](crate::WeakMap).
     ///
     /// ```
     /// # use tenure::*;

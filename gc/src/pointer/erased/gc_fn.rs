@@ -12,18 +12,18 @@ use crate::{
 };
 use std::{fmt, marker::PhantomData, mem::offset_of};
 
-/// A closure in the heap: a Rust function, and a traced value that it is given at every call.
+/// A closure in the heap: a Rust function, and the traced *captures* that are passed to it at every call.
 ///
-/// A Rust closure cannot be traced, so the function must be `'static`, and every `Gc` that it needs
-/// goes in the captures. It takes a `&mut A` and returns an `R`, and both can have the GC lifetime.
-/// `A` is whatever an interpreter gives its natives: a slice of arguments, its stack, or all its state.
-/// One that itself borrows something, such as a window on the stack, is declared with [`Borrowing`](crate::Borrowing).
+/// The collector cannot see inside a Rust closure, so the function must be `'static`, and every `Gc` that it needs goes
+/// in the captures. The function takes a `&mut A` and returns an `R`, and both types can have the GC lifetime. `A` is
+/// whatever an interpreter passes to its native functions: a slice of arguments, its stack, or all its state. If `A`
+/// itself borrows something, such as a part of the stack, declare it with [`Borrowing`](crate::Borrowing).
 ///
-/// The function can allocate and call other `GcFn`s, but it cannot collect, so nothing needs a
-/// root. One that runs the interpreter again is a [`CollectingFn`](crate::CollectingFn).
+/// The function can allocate and call other `GcFn`s, but it cannot collect, so nothing needs a root. For a function
+/// that must collect, such as one that calls back into the interpreter, use [`CollectingFn`](crate::CollectingFn).
 ///
-/// A `GcFn` is one word and `Copy`, and it is compared and hashed by identity. Name the signature
-/// once in an alias, and closures that are made through it need no type annotations.
+/// A `GcFn` is one word and `Copy`, and it is compared and hashed by identity. If you name its signature in a type
+/// alias and call `new` on the alias, the Rust closure needs no type annotations.
 ///
 /// ```
 /// use tenure::{Gc, GcFn, Heap, Mutator, Trace};
@@ -52,8 +52,8 @@ use std::{fmt, marker::PhantomData, mem::offset_of};
 /// });
 /// ```
 ///
-/// `A` and `R` must be [`Rebind`], as std's errors and `Box<dyn Error + Send + Sync>` are. Put another crate's
-/// error in a [`Leaf`], which `?` does by itself.
+/// `A` and `R` must implement [`Rebind`], as std's errors and `Box<dyn Error + Send + Sync>` do. Wrap another crate's
+/// error type in a [`Leaf`]. The `?` operator does that conversion.
 ///
 /// ```
 /// use tenure::{Gc, GcFn, Heap, Leaf};
@@ -97,10 +97,10 @@ pub(super) unsafe fn parts<'gc, C, F>(this: Gc<'gc, ()>) -> (&'gc C, &'gc F) {
 }
 
 impl<'gc, A: ?Sized, R, M: Mode> GcFn<'gc, A, R, M> {
-    /// Moves `captures` and `function` into one object. State that changes goes in a cell.
+    /// Makes a closure by moving `captures` and `function` into one object. Captures that change need a cell.
     ///
     /// # Panics
-    /// If there is no room, as [`Mutator::alloc`] does.
+    /// If the heap has no room, as [`Mutator::alloc`] does.
     ///
     /// # Examples
     /// ```
@@ -128,7 +128,7 @@ impl<'gc, A: ?Sized, R, M: Mode> GcFn<'gc, A, R, M> {
     /// Like [`new`](Self::new), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// If there is no room.
+    /// If the heap has no room.
     ///
     /// # Examples
     /// ```
@@ -188,8 +188,8 @@ impl<'gc, A: ?Sized, R, M: Mode> GcFn<'gc, A, R, M> {
         unsafe { (*self.pointer)(self.identity(), mc, arguments) }
     }
 
-    /// The closure without its type, for whatever goes by identity: [`Gc::identity_hash`], or the
-    /// key of a [`WeakMap`](crate::WeakMap).
+    /// Returns an untyped pointer to the closure, to pass to [`Gc::identity_hash`] or to use as the key of a
+    /// [`WeakMap`](crate::WeakMap).
     ///
     /// ```
     /// # use tenure::*;
