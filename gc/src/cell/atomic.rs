@@ -13,11 +13,11 @@ use std::{
 
 /// An `Option<Gc<T>>` that the threads of a [`Shared`](crate::Shared) heap change without a lock.
 ///
-/// Every operation is sequentially consistent. There is no ordering to choose, because a relaxed
-/// one could show another thread an object before its contents. Pointers are compared by identity,
-/// and no address is reused while a `Gc` to it exists, so there is no ABA problem from freed memory.
+/// Every operation is sequentially consistent. There is no `Ordering` to choose, because a relaxed store could let
+/// another thread see an object before its contents. Pointers are compared by identity, and no address is reused while
+/// a `Gc` to it exists, so freed memory cannot cause an ABA problem.
 ///
-/// It is one word, so a string or a slice goes in as a [`Thin`](crate::Thin).
+/// The cell is one word, so `T` must be sized. Store a string or a slice as a [`Thin`](crate::Thin).
 ///
 /// ```
 /// use tenure::{AtomicGc, Gc, Heap, Trace};
@@ -109,7 +109,7 @@ impl<'gc, T> AtomicGc<'gc, T> {
     /// Stores `new` if the cell points to the same object as `current`, and returns the old pointer.
     ///
     /// # Errors
-    /// Gives the pointer that the cell holds, if that is another one.
+    /// Returns the pointer that the cell holds, if that is not `current`.
     ///
     /// # Examples
     /// ```
@@ -134,11 +134,11 @@ impl<'gc, T> AtomicGc<'gc, T> {
         }
     }
 
-    /// Stores what `change` makes of the pointer, and returns the old one. `change` is called again
-    /// whenever another thread came first.
+    /// Replaces the pointer with what `change` returns for it, and returns the old pointer. If another thread changes
+    /// the cell meanwhile, `change` is called again.
     ///
     /// # Errors
-    /// Gives the pointer for which `change` returned `None`.
+    /// If `change` returns `None`, the cell is unchanged, and the error has the pointer that `change` was given.
     ///
     /// # Examples
     /// ```
@@ -165,7 +165,7 @@ impl<'gc, T> AtomicGc<'gc, T> {
         Err(current)
     }
 
-    /// Like [`try_update`](Self::try_update), for a `change` that never declines.
+    /// Like [`try_update`](Self::try_update), for a `change` that always returns the new value.
     ///
     /// ```
     /// # use tenure::*;
@@ -181,7 +181,7 @@ impl<'gc, T> AtomicGc<'gc, T> {
         old
     }
 
-    /// Borrows the pointer, which a unique borrow of the cell allows.
+    /// Borrows the pointer mutably. `&mut self` proves that no other thread is using the cell.
     ///
     /// ```
     /// # use tenure::*;

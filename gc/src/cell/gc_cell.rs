@@ -111,7 +111,7 @@ impl<T> GcCell<T> {
         self.replace(T::default())
     }
 
-    /// Replaces the value with what `change` makes of it.
+    /// Replaces the value with what `change` returns for it.
     ///
     /// ```
     /// # use tenure::*;
@@ -170,7 +170,7 @@ impl<T> GcCell<T> {
 }
 
 impl<T: ?Sized> GcCell<T> {
-    /// Borrows the value, which a unique borrow of the cell allows.
+    /// Borrows the value mutably.
     ///
     /// ```
     /// # use tenure::*;
@@ -196,7 +196,8 @@ impl<T: ?Sized> GcCell<T> {
         unsafe { &*(ptr::from_ref(Cell::from_mut(value)) as *const Self) }
     }
 
-    /// A raw pointer to the value. A `Gc` must not be written through it, as that skips the barrier.
+    /// Returns a raw pointer to the value. Do not write a `Gc` through it, as the collector would not learn of the
+    /// write.
     ///
     /// ```
     /// # use tenure::*;

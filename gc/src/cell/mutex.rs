@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 
 /// A mutex that can hold a `Gc`. It works as parking_lot's does, and is never poisoned.
 ///
-/// A thread that waits for the lock still holds its pointers, so waiting is not a safepoint.
+/// Waiting for the lock is not a [safepoint](crate::Mutator::safepoint), as the thread still holds its pointers. So the
+/// heap cannot collect while a thread waits.
 ///
 /// ```
 /// use tenure::{GcMutex, Heap};
@@ -124,7 +125,7 @@ impl<T: ?Sized> GcMutex<T> {
         self.0.is_locked()
     }
 
-    /// Borrows the value, which a unique borrow of the mutex allows without locking.
+    /// Borrows the value mutably. `&mut self` proves that no locking is needed.
     ///
     /// ```
     /// # use tenure::*;
@@ -137,7 +138,8 @@ impl<T: ?Sized> GcMutex<T> {
         self.0.get_mut()
     }
 
-    /// A raw pointer to the value. A `Gc` must not be written through it, as that skips the barrier.
+    /// Returns a raw pointer to the value. Do not write a `Gc` through it, as the collector would not learn of the
+    /// write.
     ///
     /// ```
     /// # use tenure::*;
@@ -161,7 +163,7 @@ impl<T: ?Sized> GcMutex<T> {
 
 lock_traits!(GcMutex, try_lock);
 
-/// The lock of a [`GcMutex`], and a mutable borrow of its value.
+/// A guard that holds the lock of a [`GcMutex`], and dereferences mutably to its value.
 ///
 /// ```
 /// # use tenure::*;
@@ -196,7 +198,7 @@ impl<'a, T: ?Sized> GcMutexGuard<'a, T> {
     /// Narrows the borrow to a part of the value.
     ///
     /// # Errors
-    /// Gives the guard back if `part` finds none.
+    /// Gives the guard back if `part` returns `None`.
     ///
     /// # Examples
     /// ```
@@ -243,7 +245,7 @@ impl<'a, T: ?Sized> GcMutexGuard<'a, T> {
     }
 }
 
-/// The lock of a [`GcMutex`], and a mutable borrow of a part of its value.
+/// A guard that holds the lock of a [`GcMutex`], and dereferences mutably to a part of its value.
 ///
 /// ```
 /// # use tenure::*;

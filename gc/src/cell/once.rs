@@ -10,7 +10,7 @@ use crate::{
 };
 use std::{cell::OnceCell, fmt, sync::OnceLock};
 
-/// A [`OnceCell`] that can hold a `Gc`: for a lazy value, or to tie a cycle that never changes.
+/// A [`OnceCell`] that can hold a `Gc`. It suits a lazy value, or the pointer that closes a cycle and never changes.
 ///
 /// ```
 /// use tenure::{Gc, GcOnceCell, Heap, Trace};
@@ -32,7 +32,8 @@ pub struct GcOnceCell<T>(OnceCell<T>);
 
 /// A [`OnceLock`] that can hold a `Gc`: the [`GcOnceCell`] of a [`Shared`](crate::Shared) heap.
 ///
-/// A thread that waits for the value still holds its pointers, so waiting is not a safepoint.
+/// Waiting for the value is not a [safepoint](crate::Mutator::safepoint), as the thread still holds its pointers. So
+/// the heap cannot collect while a thread waits.
 ///
 /// ```
 /// use tenure::{GcOnceLock, Heap};
@@ -50,8 +51,8 @@ pub struct GcOnceLock<T>(OnceLock<T>);
 impl<T> GcOnceLock<T> {
     /// Waits until another thread has stored the value.
     ///
-    /// No collection can start meanwhile, so this never returns if that thread reaches a
-    /// safepoint that collects first.
+    /// No collection can start during the wait. So this deadlocks if the other thread tries to collect at a safepoint
+    /// before it stores the value.
     ///
     /// ```
     /// # use tenure::*;
@@ -127,8 +128,8 @@ macro_rules! once_cell {
                 self.0.set(value).map(|()| record())
             }
 
-            /// Borrows the value, which `make` is asked for if there is none. If `make` panics, the
-            /// cell stays empty.
+            /// Borrows the value, and first stores what `make` returns if the cell is empty. If `make` panics, the cell
+            /// stays empty.
             ///
             $(#[$init_docs])*
             ///
@@ -232,6 +233,6 @@ once_cell! {
 }
 once_cell! {
     GcOnceLock, OnceLock,
-    /// Of threads that race, one runs its `make` and the others wait. A `make` that tries to fill
-    /// this cell itself deadlocks.
+    /// If several threads call this at once, one runs its `make` and the others wait. A `make` that tries to fill this
+    /// cell itself deadlocks.
 }

@@ -15,10 +15,11 @@ use std::{
 
 /// A [`RefCell`] that can hold a `Gc`.
 ///
-/// After a mutable borrow, the next minor collection scans the whole value again. For a big array
-/// that changes often, a [`GcVec`](crate::GcVec) or a `Gc<[GcCell<T>]>` is scanned only near each write.
+/// After a mutable borrow, the next [minor collection](crate::Heap#generations) scans the whole value again. For a big
+/// array that changes often, prefer a [`GcVec`](crate::GcVec) or a `Gc<[GcCell<T>]>`, of which only the parts near each
+/// write are scanned.
 ///
-/// When a mutable borrow ends, the heap is told how much the value's buffers have grown or shrunk.
+/// When a mutable borrow ends, the cell tells the heap how much the value's buffers have grown or shrunk.
 ///
 /// ```
 /// use tenure::{GcRefCell, Heap};
@@ -234,7 +235,7 @@ impl<T: ?Sized> GcRefCell<T> {
         Ok(GcRefMut { watch: unsafe { Watch::of_ref_cell(&self.0, &guard) }, guard })
     }
 
-    /// Borrows the value, which a unique borrow of the cell allows without a check.
+    /// Borrows the value mutably. `&mut self` proves that no check is needed at run time.
     ///
     /// ```
     /// # use tenure::*;
@@ -247,7 +248,8 @@ impl<T: ?Sized> GcRefCell<T> {
         self.0.get_mut()
     }
 
-    /// A raw pointer to the value. A `Gc` must not be written through it, as that skips the barrier.
+    /// Returns a raw pointer to the value. Do not write a `Gc` through it, as the collector would not learn of the
+    /// write.
     ///
     /// ```
     /// # use tenure::*;
@@ -371,7 +373,7 @@ impl<'a, T: ?Sized> GcRef<'a, T> {
     /// Narrows the borrow to a part of the value.
     ///
     /// # Errors
-    /// Gives the borrow back if `part` finds none.
+    /// Gives the borrow back if `part` returns `None`.
     ///
     /// # Examples
     /// ```
@@ -434,7 +436,7 @@ impl<'a, T: ?Sized> GcRefMut<'a, T> {
     /// Narrows the borrow to a part of the value.
     ///
     /// # Errors
-    /// Gives the borrow back if `part` finds none.
+    /// Gives the borrow back if `part` returns `None`.
     ///
     /// # Examples
     /// ```
@@ -473,7 +475,7 @@ impl<'a, T: ?Sized> GcRefMut<'a, T> {
     }
 }
 
-/// [`GcRefCell::try_borrow`] found the value mutably borrowed.
+/// The error of [`GcRefCell::try_borrow`]: the value is mutably borrowed.
 ///
 /// ```
 /// # use tenure::*;
@@ -494,7 +496,7 @@ impl fmt::Display for BorrowError {
 
 impl Error for BorrowError {}
 
-/// [`GcRefCell::try_borrow_mut`] found the value borrowed.
+/// The error of [`GcRefCell::try_borrow_mut`]: the value is borrowed.
 ///
 /// ```
 /// # use tenure::*;

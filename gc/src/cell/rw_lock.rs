@@ -11,8 +11,9 @@ use std::time::{Duration, Instant};
 
 /// A reader-writer lock that can hold a `Gc`. It works as parking_lot's does, and is never poisoned.
 ///
-/// A thread that waits for the lock still holds its pointers, so waiting is not a safepoint. Readers
-/// queue behind a waiting writer, so a thread that takes a second read lock can deadlock.
+/// Waiting for the lock is not a [safepoint](crate::Mutator::safepoint), as the thread still holds its pointers. So the
+/// heap cannot collect while a thread waits. Readers queue behind a waiting writer, so a thread that takes a second
+/// read lock can deadlock.
 ///
 /// ```
 /// use tenure::{GcRwLock, Heap};
@@ -227,7 +228,7 @@ impl<T: ?Sized> GcRwLock<T> {
         self.0.is_locked_exclusive()
     }
 
-    /// Borrows the value, which a unique borrow of the lock allows without locking.
+    /// Borrows the value mutably. `&mut self` proves that no locking is needed.
     ///
     /// ```
     /// # use tenure::*;
@@ -240,7 +241,8 @@ impl<T: ?Sized> GcRwLock<T> {
         self.0.get_mut()
     }
 
-    /// A raw pointer to the value. A `Gc` must not be written through it, as that skips the barrier.
+    /// Returns a raw pointer to the value. Do not write a `Gc` through it, as the collector would not learn of the
+    /// write.
     ///
     /// ```
     /// # use tenure::*;
@@ -263,7 +265,7 @@ fn writable<T: ?Sized + Trace>(guard: RwLockWriteGuard<'_, T>) -> GcRwLockWriteG
 
 lock_traits!(GcRwLock, try_read);
 
-/// A read lock of a [`GcRwLock`], and a borrow of its value.
+/// A guard that holds a read lock of a [`GcRwLock`], and dereferences to its value.
 ///
 /// ```
 /// # use tenure::*;
@@ -290,7 +292,7 @@ impl<'a, T: ?Sized> GcRwLockReadGuard<'a, T> {
     /// Narrows the borrow to a part of the value.
     ///
     /// # Errors
-    /// Gives the guard back if `part` finds none.
+    /// Gives the guard back if `part` returns `None`.
     ///
     /// # Examples
     /// ```
@@ -332,7 +334,7 @@ impl<'a, T: ?Sized> GcRwLockReadGuard<'a, T> {
     }
 }
 
-/// The write lock of a [`GcRwLock`], and a mutable borrow of its value.
+/// A guard that holds the write lock of a [`GcRwLock`], and dereferences mutably to its value.
 ///
 /// ```
 /// # use tenure::*;
@@ -366,7 +368,7 @@ impl<'a, T: ?Sized> GcRwLockWriteGuard<'a, T> {
     /// Narrows the borrow to a part of the value.
     ///
     /// # Errors
-    /// Gives the guard back if `part` finds none.
+    /// Gives the guard back if `part` returns `None`.
     ///
     /// # Examples
     /// ```
@@ -438,7 +440,7 @@ impl<'a, T: ?Sized> GcRwLockWriteGuard<'a, T> {
     }
 }
 
-/// A read lock of a [`GcRwLock`] that can become the write lock.
+/// A guard that holds a read lock of a [`GcRwLock`], and can [upgrade](Self::upgrade) it to the write lock.
 ///
 /// ```
 /// # use tenure::*;
@@ -451,7 +453,7 @@ pub struct GcRwLockUpgradableReadGuard<'a, T: ?Sized>(RwLockUpgradableReadGuard<
 forward_guard!(GcRwLockUpgradableReadGuard);
 
 impl<'a, T: ?Sized> GcRwLockUpgradableReadGuard<'a, T> {
-    /// Waits for the readers to leave, and lets no writer in between.
+    /// Turns the lock into the write lock, once the other readers have left. No other writer gets in first.
     ///
     /// ```
     /// # use tenure::*;
@@ -500,7 +502,7 @@ impl<'a, T: ?Sized> GcRwLockUpgradableReadGuard<'a, T> {
     }
 }
 
-/// A read lock of a [`GcRwLock`], and a borrow of a part of its value.
+/// A guard that holds a read lock of a [`GcRwLock`], and dereferences to a part of its value.
 ///
 /// ```
 /// # use tenure::*;
@@ -512,7 +514,7 @@ impl<'a, T: ?Sized> GcRwLockUpgradableReadGuard<'a, T> {
 pub struct GcMappedRwLockReadGuard<'a, T: ?Sized>(MappedRwLockReadGuard<'a, T>);
 forward_guard!(GcMappedRwLockReadGuard);
 
-/// The write lock of a [`GcRwLock`], and a mutable borrow of a part of its value.
+/// A guard that holds the write lock of a [`GcRwLock`], and dereferences mutably to a part of its value.
 ///
 /// ```
 /// # use tenure::*;

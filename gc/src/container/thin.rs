@@ -17,13 +17,13 @@ use std::{
     ptr,
 };
 
-/// A string, a slice, a [`WithTail`] or a trait object, seen through a pointer that leaves the length or the vtable
-/// with the object.
+/// Wraps a string, a slice, a [`WithTail`] or a trait object, so that a `Gc` to it is one word instead of two.
 ///
-/// A `Gc<Thin<str>>` is one word where a `Gc<str>` is two, so an enum of them fits in 16 bytes, and
-/// a struct of them is scanned by its bitmap. [`Gc::thin`] and [`Gc::wide`] convert without copying.
-/// A trait object is made by [`alloc_thin!`](crate::alloc_thin).
-/// A `Thin` exists only behind a pointer, and dereferences to its content.
+/// A `Gc<Thin<str>>` finds the length or the vtable through the object, where a `Gc<str>` carries it in the pointer. So
+/// an enum of thin pointers fits in 16 bytes, and the collector scans a struct of them without calling `trace`.
+///
+/// [`Gc::thin`] and [`Gc::wide`] convert between the two kinds of pointer without copying. For a trait object, use
+/// [`alloc_thin!`](crate::alloc_thin). A `Thin` exists only behind a pointer, and dereferences to its content.
 ///
 /// ```
 /// use tenure::{Gc, Heap, Thin};
@@ -103,10 +103,10 @@ macro_rules! sequences {
 sequences! { [] str; [T] [T]; [H, T] WithTail<H, T>; }
 
 impl<'gc, T: ?Sized + Sequence> Gc<'gc, T> {
-    /// The same pointer in [one word](Thin).
+    /// Converts this two-word pointer into a [one-word pointer](Thin) to the same object.
     ///
     /// # Panics
-    /// If the slice was made by [`unsize!`](crate::unsize) from an array, whose object has no length.
+    /// If the slice was made from an array by [`unsize!`](crate::unsize), as an array's object stores no length.
     ///
     /// # Examples
     /// ```
@@ -127,7 +127,8 @@ impl<'gc, T: ?Sized + Sequence> Gc<'gc, T> {
 }
 
 impl<'gc, T: ?Sized + Content> Gc<'gc, Thin<T>> {
-    /// The same pointer in two words, with its length or its vtable.
+    /// Converts this one-word pointer into an ordinary `Gc<T>` to the same object, which carries the length or the
+    /// vtable.
     ///
     /// ```
     /// # use tenure::*;

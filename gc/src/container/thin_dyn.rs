@@ -19,15 +19,15 @@ use std::{
 
 /// Moves a value into one object, and returns a one-word pointer to it as a trait object: a `Gc<Thin<dyn Trait>>`.
 ///
-/// The trait has [`DynTrace`] as a supertrait, and is declared with [`trace_dyn!`](crate::trace_dyn).
-/// The value's type has no lifetime but the GC lifetime, as any derived type does.
+/// The trait must have [`DynTrace`] as a supertrait, and be declared with [`trace_dyn!`](crate::trace_dyn). The value's
+/// type must have no lifetime but the GC lifetime, which is true of any type that derives `Trace`.
 ///
-/// The object is no bigger than [`alloc`](Mutator::alloc) would make it, as its header leads to the vtable.
-/// [`Gc::downcast`] gives the value's own type back, and [`Gc::wide`] a `Gc<dyn Trait>`. There is no way from
-/// either of those to the thin pointer, so keep that.
+/// The object is no bigger than [`alloc`](Mutator::alloc) would make it, as the vtable is found through its header.
+/// [`Gc::downcast`] returns a pointer to the value's own type, and [`Gc::wide`] a `Gc<dyn Trait>`. Neither result can
+/// be converted back, so keep the thin pointer if you will need it again.
 ///
 /// # Panics
-/// If there is no room, as [`Mutator::alloc`] does.
+/// If the heap has no room, as [`Mutator::alloc`] does.
 ///
 /// # Examples
 /// ```
@@ -71,7 +71,7 @@ macro_rules! alloc_thin {
 /// Like [`alloc_thin!`](crate::alloc_thin), but returns an error instead of panicking.
 ///
 /// # Errors
-/// [`OutOfMemory`], if there is no room. The value is dropped.
+/// [`OutOfMemory`], if the heap has no room. The value is dropped.
 ///
 /// # Examples
 /// ```
@@ -185,7 +185,7 @@ impl<T: ?Sized + DynTrace> Content for T {
 }
 
 impl<'gc, T: ?Sized + DynTrace> Gc<'gc, Thin<T>> {
-    /// The same object under its own type, if [`alloc_thin!`](crate::alloc_thin) was given a `V`.
+    /// Returns a `Gc<V>` to the same object, if the value that [`alloc_thin!`](crate::alloc_thin) was given is a `V`.
     ///
     /// Unlike `dyn Any`, it works for types that have a GC lifetime.
     ///

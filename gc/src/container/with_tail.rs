@@ -7,8 +7,10 @@ use crate::{
 };
 use std::ptr;
 
-/// One object that holds a `head` and then any number of elements, as a closure holds its code and
-/// its captured variables. It saves the second object, and the pointer, that a `Gc<[T]>` field takes.
+/// A `head` followed by any number of elements in one object, such as a closure's code and its captured variables.
+///
+/// Compared with a struct that has a `Gc<[T]>` field, it saves one object and one pointer. Make one with
+/// [`Mutator::alloc_with_tail`].
 ///
 /// ```
 /// tenure::Heap::new().enter(|mc| {
@@ -61,7 +63,7 @@ impl<M: Mode> Mutator<M> {
     /// Like [`alloc_with_tail`](Self::alloc_with_tail), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// If there is no room.
+    /// If the heap has no room.
     ///
     /// # Examples
     /// ```

@@ -12,13 +12,13 @@ use std::{
     iter,
 };
 
-/// A place in the order of a [`GcMap`], which [`next_entry`](GcMap::next_entry) moves forward.
+/// A position among the entries of a [`GcMap`], which [`next_entry`](GcMap::next_entry) moves forward.
 ///
-/// It is plain data that borrows nothing, so a script's iterator can keep it across collections, and across any change
-/// to the map. It visits each entry once, in order, unless the entry is removed first. That includes entries that are
-/// added later. A key that is removed and inserted again is a new entry.
+/// A cursor is plain data that borrows nothing, so a script's iterator can keep one across collections, and across any
+/// change to the map. It visits each entry once, in order, unless the entry is removed first. That includes entries
+/// that are added later. A key that is removed and inserted again is a new entry.
 ///
-/// Used on another map than before, it goes on from an unspecified place.
+/// If a cursor is used on one map and then on another, it continues from an unspecified position.
 ///
 /// ```
 /// use std::cell::Cell;
@@ -98,7 +98,7 @@ impl<K: Trace, V: Trace, S> GcMap<'_, K, V, S> {
         self.lend_next(cursor, |key, value| (key.clone(), value.clone()))
     }
 
-    /// A cursor that is just past the entry for `key`, if there is one.
+    /// Returns a cursor that is just past the entry for `key`, or `None` if there is no such entry.
     ///
     /// ```
     /// # use tenure::*;
@@ -117,7 +117,8 @@ impl<K: Trace, V: Trace, S> GcMap<'_, K, V, S> {
         Some(MapCursor::at(self.table.index()?, position))
     }
 
-    /// The entries in order. It sees changes that are made meanwhile, as a [`MapCursor`] does.
+    /// Iterates over clones of the entries, in order. The iterator sees changes that are made to the map meanwhile, as
+    /// a [`MapCursor`] does.
     ///
     /// ```
     /// # use tenure::*;
@@ -138,7 +139,7 @@ impl<K: Trace, V: Trace, S> GcMap<'_, K, V, S> {
         self.walk(|key, value| (key.clone(), value.clone()))
     }
 
-    /// The keys in order, as for [`iter`](Self::iter).
+    /// Iterates over clones of the keys, as [`iter`](Self::iter) does over the entries.
     ///
     /// ```
     /// # use tenure::*;
@@ -155,7 +156,7 @@ impl<K: Trace, V: Trace, S> GcMap<'_, K, V, S> {
         self.walk(|key, _| key.clone())
     }
 
-    /// The values in order, as for [`iter`](Self::iter).
+    /// Iterates over clones of the values, as [`iter`](Self::iter) does over the entries.
     ///
     /// ```
     /// # use tenure::*;
@@ -172,7 +173,8 @@ impl<K: Trace, V: Trace, S> GcMap<'_, K, V, S> {
         self.walk(|_, value| value.clone())
     }
 
-    /// Removes the entries that `keep` refuses. It is not asked about any that a destructor adds meanwhile.
+    /// Removes the entries for which `keep` returns false. If the destructor of a removed entry adds entries, they are
+    /// kept without a call to `keep`.
     ///
     /// # Panics
     /// If `keep` changes the map.

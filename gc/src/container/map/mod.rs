@@ -26,13 +26,14 @@ use table::Table;
 
 /// A hash map whose entries are in the collected heap, and stay in the order of their insertion.
 ///
-/// Where a `GcRefCell<IndexMap<K, V>>` is scanned whole after every change, this is scanned only near its writes. It
-/// needs no destructor unless its keys, its values or its hasher do. Removal takes constant time on average. It
-/// leaves a gap, and now and then an insertion moves every entry, to close the gaps or to grow.
+/// After a change, a [minor collection](crate::Heap#generations) scans only the entries near the write, whereas it
+/// would scan all of a `GcRefCell<IndexMap<K, V>>`. The map needs no destructor unless its keys, its values or its
+/// hasher do. Removal takes constant time on average, and leaves a gap. Now and then an insertion moves every entry, to
+/// close the gaps or to grow the map.
 ///
-/// It is a cell: it changes through `&self`, and returns clones instead of references. So it can be changed while it is
-/// iterated, and a [`MapCursor`] keeps its place across collections too. Methods that take the mutator may allocate.
-/// Entries that are left in it are dropped when a collection frees its storage.
+/// The map works like a cell: it changes through `&self`, and returns clones instead of references. So it can be
+/// changed while it is iterated, and a [`MapCursor`] keeps its position across collections too. Methods that take the
+/// mutator may allocate. Entries that are left in the map are dropped when a collection frees its storage.
 ///
 /// ```
 /// use tenure::{Gc, GcMap, Heap};
@@ -49,16 +50,18 @@ use table::Table;
 ///
 /// # Keys
 ///
-/// A `Gc` key is compared by its value, and a [`ByIdentity`](crate::ByIdentity) by which object it is. A lookup takes
-/// whatever the key can be borrowed as, or any other type that is [`Equivalent`] to it and hashes alike.
+/// A `Gc` key is compared by its target's value, and a [`ByIdentity`](crate::ByIdentity) key by which object it points
+/// to. A lookup takes whatever the key can be borrowed as, or any other type that is [`Equivalent`] to the key and has
+/// the same hash.
 ///
 /// A key is hashed once, when it is inserted. A collection neither hashes nor compares. If `Hash` and `Eq` disagree, or
 /// a key changes, then lookups may miss it, and nothing worse happens.
 ///
-/// # Code that uses the map from inside it
+/// # Re-entrancy
 ///
-/// `Hash` and `Drop` may do anything with the map. `Eq`, `Clone` and `Debug` borrow an entry, so they may read the map,
-/// and panic if they change it. So does `Hash` while two maps are compared. The map stays whole if any of these panics.
+/// The `Hash` and `Drop` of a key or a value may do anything with the map. `Eq`, `Clone` and `Debug` run while an entry
+/// is borrowed, so they may read the map, but changing it panics. The same goes for `Hash` while two maps are being
+/// compared. The map stays consistent if any of these panics.
 pub struct GcMap<'gc, K, V, S = RandomState> {
     table: Table<'gc, K, V>,
     hasher: S,
@@ -96,7 +99,7 @@ impl<'gc, K, V> GcMap<'gc, K, V> {
     /// Makes an empty map with room for `capacity` entries.
     ///
     /// # Panics
-    /// If there is no room. [`try_reserve`](Self::try_reserve) on a new map returns an error instead.
+    /// If the heap has no room. [`try_reserve`](Self::try_reserve) on a new map returns an error instead.
     ///
     /// # Examples
     /// ```
@@ -173,7 +176,8 @@ impl<K, V, S> GcMap<'_, K, V, S> {
         self.len() == 0
     }
 
-    /// How many entries are sure to fit in the storage. The room of a removed entry does not count until it is reused.
+    /// How many entries the map can hold before it must allocate. The gaps that removed entries leave are not counted
+    /// until the map has reclaimed them.
     ///
     /// ```
     /// # use tenure::*;
@@ -192,7 +196,7 @@ impl<'gc, K: Trace, V: Trace, S> GcMap<'gc, K, V, S> {
     /// Makes room for `more` entries, so that inserting them cannot fail unless others are removed meanwhile.
     ///
     /// # Panics
-    /// If there is no room, as [`Mutator::alloc`] does.
+    /// If the heap has no room, as [`Mutator::alloc`] does.
     ///
     /// # Examples
     /// ```
@@ -212,7 +216,7 @@ impl<'gc, K: Trace, V: Trace, S> GcMap<'gc, K, V, S> {
     /// Like [`reserve`](Self::reserve), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// If there is no room, or the map would pass 1.8 billion entries. The map is unchanged.
+    /// If the heap has no room, or the map would pass 1.8 billion entries. The map is unchanged.
     ///
     /// # Examples
     /// ```
@@ -230,10 +234,10 @@ impl<'gc, K: Trace, V: Trace, S> GcMap<'gc, K, V, S> {
 
     /// Moves the entries to storage of just their size.
     ///
-    /// A map that has lost most of its entries also shrinks by itself, when it next gains one.
+    /// A map that has lost most of its entries also shrinks by itself, when a new key is next inserted.
     ///
     /// # Panics
-    /// If there is no room, as [`Mutator::alloc`] does.
+    /// If the heap has no room, as [`Mutator::alloc`] does.
     ///
     /// # Examples
     /// ```
@@ -253,7 +257,7 @@ impl<'gc, K: Trace, V: Trace, S> GcMap<'gc, K, V, S> {
     /// Like [`shrink_to_fit`](Self::shrink_to_fit), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// If there is no room for the new storage. The map is unchanged.
+    /// If the heap has no room for the new storage. The map is unchanged.
     ///
     /// # Examples
     /// ```
@@ -286,7 +290,7 @@ impl<'gc, K: Trace, V: Trace, S> GcMap<'gc, K, V, S> {
 }
 
 impl<K: Trace, V: Trace, S: BuildHasher> GcMap<'_, K, V, S> {
-    /// The value for `key`.
+    /// Returns a clone of the value for `key`.
     ///
     /// ```
     /// # use tenure::*;
@@ -304,7 +308,7 @@ impl<K: Trace, V: Trace, S: BuildHasher> GcMap<'_, K, V, S> {
         self.lookup(key, |_, _, value| value.clone())
     }
 
-    /// The map's own key that is equal to `key`, and its value.
+    /// Returns clones of the stored key that equals `key`, and of its value.
     ///
     /// ```
     /// # use tenure::*;
@@ -387,10 +391,10 @@ impl<K: Trace, V: Trace, S: BuildHasher> GcMap<'_, K, V, S> {
 impl<'gc, K: Trace + Hash + Eq, V: Trace, S: BuildHasher> GcMap<'gc, K, V, S> {
     /// Stores `value` for `key`, and returns the value that was there.
     ///
-    /// A new entry goes last. One that was there keeps its place and its key, and nothing is allocated.
+    /// A new entry goes last. An existing entry keeps its position and its key, and nothing is allocated for it.
     ///
     /// # Panics
-    /// If there is no room, as [`Mutator::alloc`] does.
+    /// If the heap has no room, as [`Mutator::alloc`] does.
     ///
     /// # Examples
     /// ```
@@ -411,7 +415,7 @@ impl<'gc, K: Trace + Hash + Eq, V: Trace, S: BuildHasher> GcMap<'gc, K, V, S> {
     /// Like [`insert`](Self::insert), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// If there is no room. The map is unchanged, and the key and the value are dropped.
+    /// If the heap has no room. The map is unchanged, and the key and the value are dropped.
     ///
     /// # Examples
     /// ```
@@ -442,7 +446,7 @@ impl<'gc, K: Trace + Hash + Eq, V: Trace, S: BuildHasher> GcMap<'gc, K, V, S> {
     /// Inserts each of the items.
     ///
     /// # Panics
-    /// If there is no room, or if the iterator panics. The items that were inserted by then stay.
+    /// If the heap has no room, or if the iterator panics. The items that were inserted by then stay.
     ///
     /// # Examples
     /// ```
@@ -464,7 +468,7 @@ impl<'gc, K: Trace + Hash + Eq, V: Trace, S: BuildHasher> GcMap<'gc, K, V, S> {
     /// Like [`extend`](Self::extend), but first makes room for all the items, as if each had a new key.
     ///
     /// # Errors
-    /// If there is no room. The map is unchanged, unless the iterator changes it or understates its length.
+    /// If the heap has no room. The map is unchanged, unless the iterator changes it or understates its length.
     ///
     /// # Examples
     /// ```
@@ -503,7 +507,7 @@ impl<K: Trace + Hash + Eq, V: Trace + PartialEq, S: BuildHasher> PartialEq for G
 
 impl<K: Trace + Hash + Eq, V: Trace + Eq, S: BuildHasher> Eq for GcMap<'_, K, V, S> {}
 
-/// Finds a thin key by its text. A `Gc<str>` needs nothing like this, as it can be borrowed as a `str`.
+/// Lets a `&str` look up a `Gc<Thin<str>>` key. A `Gc<str>` key needs no such help, as it can be borrowed as a `str`.
 impl Equivalent<Gc<'_, Thin<str>>> for str {
     #[inline]
     fn equivalent(&self, key: &Gc<'_, Thin<str>>) -> bool {
@@ -511,7 +515,7 @@ impl Equivalent<Gc<'_, Thin<str>>> for str {
     }
 }
 
-/// Finds a thin key by its elements.
+/// Lets a `&[T]` look up a `Gc<Thin<[T]>>` key.
 impl<T: Eq> Equivalent<Gc<'_, Thin<[T]>>> for [T] {
     #[inline]
     fn equivalent(&self, key: &Gc<'_, Thin<[T]>>) -> bool {

@@ -18,13 +18,13 @@ use std::{
 
 /// A growable array whose elements are in the collected heap.
 ///
-/// Where a `GcRefCell<Vec<T>>` is scanned whole after every change, this is scanned only near its
-/// writes, so a push to a huge old array stays cheap. It is one word, and needs no destructor.
+/// After a change, a [minor collection](crate::Heap#generations) scans only the elements near the write, whereas it
+/// would scan all of a `GcRefCell<Vec<T>>`. So a push to a huge, long-lived array stays cheap. A `GcVec` is one word,
+/// and needs no destructor.
 ///
-/// It is a cell: it changes through `&self`, and it copies elements in and out instead of lending
-/// them. So it can be changed while it is iterated. Methods that take the mutator may allocate, and
-/// panic as [`Mutator::alloc`] does if there is no room. Elements that are left in it are dropped
-/// when a collection frees its storage.
+/// The array works like a cell: it changes through `&self`, and copies elements in and out instead of lending them. So
+/// it can be changed while it is iterated. Methods that take the mutator may allocate, and panic as [`Mutator::alloc`]
+/// does if the heap has no room. Elements that are left in the array are dropped when a collection frees its storage.
 ///
 /// ```
 /// use tenure::{GcVec, Heap};
@@ -69,7 +69,7 @@ impl<'gc, T: Trace> GcVec<'gc, T> {
     /// Makes an empty array with room for `capacity` elements.
     ///
     /// # Panics
-    /// If there is no room. [`try_reserve`](Self::try_reserve) on a new array returns an error instead.
+    /// If the heap has no room. [`try_reserve`](Self::try_reserve) on a new array returns an error instead.
     ///
     /// # Examples
     /// ```
@@ -130,7 +130,7 @@ impl<'gc, T: Trace> GcVec<'gc, T> {
     /// Makes room for `more` elements.
     ///
     /// # Panics
-    /// If there is no room, as [`Mutator::alloc`] does.
+    /// If the heap has no room, as [`Mutator::alloc`] does.
     ///
     /// # Examples
     /// ```
@@ -150,7 +150,7 @@ impl<'gc, T: Trace> GcVec<'gc, T> {
     /// Like [`reserve`](Self::reserve), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// If there is no room. The array is unchanged.
+    /// If the heap has no room. The array is unchanged.
     ///
     /// # Examples
     /// ```
@@ -168,7 +168,7 @@ impl<'gc, T: Trace> GcVec<'gc, T> {
     /// Moves the elements to storage of just their size.
     ///
     /// # Panics
-    /// If there is no room for the new storage, as [`Mutator::alloc`] does.
+    /// If the heap has no room for the new storage, as [`Mutator::alloc`] does.
     ///
     /// # Examples
     /// ```
@@ -190,7 +190,7 @@ impl<'gc, T: Trace> GcVec<'gc, T> {
     /// Adds `value` at the end.
     ///
     /// # Panics
-    /// If there is no room, as [`Mutator::alloc`] does.
+    /// If the heap has no room, as [`Mutator::alloc`] does.
     ///
     /// # Examples
     /// ```
@@ -211,7 +211,7 @@ impl<'gc, T: Trace> GcVec<'gc, T> {
     /// Like [`push`](Self::push), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// If there is no room. The array is unchanged, and the value is dropped.
+    /// If the heap has no room. The array is unchanged, and the value is dropped.
     ///
     /// # Examples
     /// ```
@@ -231,7 +231,7 @@ impl<'gc, T: Trace> GcVec<'gc, T> {
     /// Adds the items at the end.
     ///
     /// # Panics
-    /// If there is no room, or if the iterator panics. The items that were added by then stay.
+    /// If the heap has no room, or if the iterator panics. The items that were added by then stay.
     ///
     /// # Examples
     /// ```
@@ -251,7 +251,7 @@ impl<'gc, T: Trace> GcVec<'gc, T> {
         }
     }
 
-    /// Takes the last element.
+    /// Removes the last element, and returns it.
     ///
     /// ```
     /// # use tenure::*;
@@ -331,7 +331,7 @@ impl<'gc, T: Trace> GcVec<'gc, T> {
     /// Puts `value` at `index`, and moves the later elements up.
     ///
     /// # Panics
-    /// If `index` is past the length, or if there is no room.
+    /// If `index` is past the length, or if the heap has no room.
     ///
     /// # Examples
     /// ```
@@ -350,7 +350,7 @@ impl<'gc, T: Trace> GcVec<'gc, T> {
         self.holding(index).rotate(index..later.end + 1, later.len());
     }
 
-    /// Takes the element at `index`, and moves the later ones down.
+    /// Removes and returns the element at `index`, and moves the later ones down.
     ///
     /// # Panics
     /// If `index` is out of range.
@@ -370,7 +370,7 @@ impl<'gc, T: Trace> GcVec<'gc, T> {
         self.pop().expect("the array has that element")
     }
 
-    /// Takes the element at `index`, and puts the last one there.
+    /// Removes and returns the element at `index`, and puts the last element in its place.
     ///
     /// # Panics
     /// If `index` is out of range.
@@ -476,7 +476,7 @@ impl<'gc, T: Trace> GcVec<'gc, T> {
 }
 
 impl<'gc, T: Trace + Copy> GcVec<'gc, T> {
-    /// The element at `index`.
+    /// Returns a copy of the element at `index`, or `None` if that is out of range.
     ///
     /// ```
     /// # use tenure::*;
@@ -491,7 +491,7 @@ impl<'gc, T: Trace + Copy> GcVec<'gc, T> {
         self.0.get()?.get(index)
     }
 
-    /// The last element.
+    /// Returns a copy of the last element, or `None` if the array is empty.
     ///
     /// ```
     /// # use tenure::*;
@@ -506,7 +506,8 @@ impl<'gc, T: Trace + Copy> GcVec<'gc, T> {
         self.get(self.len().checked_sub(1)?)
     }
 
-    /// The elements in order. It reads by index, so it sees changes that are made meanwhile.
+    /// Iterates over copies of the elements, in order. The iterator reads by index, so it sees changes that are made to
+    /// the array meanwhile.
     ///
     /// ```
     /// # use tenure::*;

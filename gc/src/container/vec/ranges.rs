@@ -7,12 +7,12 @@ use crate::{
 };
 use std::ops::RangeBounds;
 
-/// These run the barrier once for each card of a range, and not for each element.
+/// These methods record a whole range as written at once, which is faster than writing its elements one by one.
 impl<'gc, T: Trace + Copy> GcVec<'gc, T> {
     /// Adds `values` at the end.
     ///
     /// # Panics
-    /// If there is no room, as [`Mutator::alloc`] does.
+    /// If the heap has no room, as [`Mutator::alloc`] does.
     ///
     /// # Examples
     /// ```
@@ -34,7 +34,7 @@ impl<'gc, T: Trace + Copy> GcVec<'gc, T> {
     /// Changes the length, filling new places with `value`.
     ///
     /// # Panics
-    /// If there is no room, as [`Mutator::alloc`] does.
+    /// If the heap has no room, as [`Mutator::alloc`] does.
     ///
     /// # Examples
     /// ```
