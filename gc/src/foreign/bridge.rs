@@ -8,15 +8,15 @@ use crate::{
 };
 use std::{fmt, mem};
 
-/// A set of objects that the other memory manager may be using.
+/// A set of objects that are shared with another memory manager, which has the last word on freeing them.
 ///
-/// A major collection that finds some of them unreachable keeps them anyway, and with them their
-/// weak pointers and finalizers. It leaves a [report](Self::take_report) of how they refer to one
-/// another. The host adds its own references to that graph, and [resolves](BridgeReport::resolve)
-/// the report by naming what it still uses. The bridge lets go of the rest, which the next major
-/// collection frees.
+/// A [major collection](crate::Heap#generations) that finds registered objects unreachable keeps them alive anyway:
+/// their weak pointers are not cleared, and they are not finalized. It leaves a [report](Self::take_report) of how they
+/// point to one another. The program adds the other manager's references to that graph, and
+/// [resolves](BridgeReport::resolve) the report by naming what is still in use. The bridge unregisters the rest, which
+/// the next major collection frees.
 ///
-/// A bridge is a pointer, and must itself be reachable.
+/// A `Bridge` is a pointer to an object in the heap, so it works only while it is itself reachable.
 ///
 /// ```
 /// use tenure::{Heap, foreign::Bridge};
@@ -40,7 +40,7 @@ impl<'gc, T: ?Sized> Bridge<'gc, T> {
     /// Makes an empty bridge.
     ///
     /// # Panics
-    /// If there is no room, as [`Mutator::alloc`] does.
+    /// If the heap has no room, as [`Mutator::alloc`] does.
     ///
     /// # Examples
     /// ```
@@ -57,7 +57,7 @@ impl<'gc, T: ?Sized> Bridge<'gc, T> {
     /// Like [`new`](Self::new), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// If there is no room.
+    /// If the heap has no room.
     ///
     /// # Examples
     /// ```
@@ -71,10 +71,10 @@ impl<'gc, T: ?Sized> Bridge<'gc, T> {
         TableRef::new(mc, Role::Bridge).map(Self)
     }
 
-    /// Adds `object`, and says whether it is new.
+    /// Adds `object`, and returns true if it was not registered already.
     ///
     /// # Panics
-    /// If there is no room, as [`Mutator::alloc`] does.
+    /// If the heap has no room, as [`Mutator::alloc`] does.
     ///
     /// # Examples
     /// ```
@@ -93,7 +93,7 @@ impl<'gc, T: ?Sized> Bridge<'gc, T> {
     /// Like [`register`](Self::register), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// If there is no room. The bridge is then unchanged.
+    /// If the heap has no room. The bridge is then unchanged.
     ///
     /// # Examples
     /// ```
@@ -113,7 +113,7 @@ impl<'gc, T: ?Sized> Bridge<'gc, T> {
         Ok(true)
     }
 
-    /// Removes `object`, and says whether it was there.
+    /// Removes `object`, and returns whether it was registered.
     ///
     /// ```
     /// # use tenure::{foreign::*, *};
@@ -159,11 +159,12 @@ impl<'gc, T: ?Sized> Bridge<'gc, T> {
         self.len(mc) == 0
     }
 
-    /// The last major collection's report, if it found any object unreachable and nobody has taken it.
+    /// Takes the report of the last major collection. Returns `None` if that collection found no registered object
+    /// unreachable, or if its report has been taken.
     ///
-    /// It describes the heap as that collection saw it. An object that the program has since got hold
-    /// of again, through a weak pointer, should count as used. Nothing is lost by ignoring a report:
-    /// the next major collection makes another.
+    /// The report describes the heap as that collection saw it. If the program has since reached one of the objects
+    /// through a weak pointer, treat that object as in use. Ignoring a report is harmless, as the next major collection
+    /// makes another.
     ///
     /// ```
     /// # use tenure::{foreign::*, *};
@@ -196,7 +197,7 @@ impl<'gc, T: ?Sized> Bridge<'gc, T> {
 
 /// The objects of a [`Bridge`] that a collection found unreachable, as a graph without cycles.
 ///
-/// It can be rooted while the host makes up its mind, and keeps its objects meanwhile.
+/// A report keeps its objects alive, and can be rooted while the program decides which of them are in use.
 ///
 /// ```
 /// # use tenure::{foreign::*, *};
@@ -217,7 +218,7 @@ pub struct BridgeReport<'gc, T: ?Sized> {
 }
 
 impl<'gc, T: ?Sized> BridgeReport<'gc, T> {
-    /// The strongly connected components. Each comes after all that it points to.
+    /// The graph's strongly connected components. Each comes after all the components that it points to.
     ///
     /// ```
     /// # use tenure::{foreign::*, *};
@@ -241,8 +242,8 @@ impl<'gc, T: ?Sized> BridgeReport<'gc, T> {
         &self.components
     }
 
-    /// Keeps the components with the indices in `used`, and all that they reach. Unregisters the
-    /// objects of the others and returns them, so that the host can cut its side loose.
+    /// Keeps the [components](Self::components) whose indices are in `used`, and all that they reach. Unregisters the
+    /// objects of the other components and returns them, so that the program can release their foreign counterparts.
     ///
     /// # Panics
     /// If an index is out of range. Nothing is unregistered then.
@@ -280,7 +281,7 @@ impl<'gc, T: ?Sized> BridgeReport<'gc, T> {
     }
 }
 
-/// Registered objects that all reach one another.
+/// A strongly connected component of a [`BridgeReport`]: registered objects that all reach one another.
 ///
 /// ```
 /// # use tenure::{foreign::*, *};
@@ -308,7 +309,7 @@ pub struct Component<'gc, T: ?Sized> {
 }
 
 impl<'gc, T: ?Sized> Component<'gc, T> {
-    /// Its objects, but for any that were unregistered before the report was taken.
+    /// The component's objects, except any that were unregistered before the report was taken.
     ///
     /// ```
     /// # use tenure::{foreign::*, *};
@@ -324,7 +325,7 @@ impl<'gc, T: ?Sized> Component<'gc, T> {
         &self.objects
     }
 
-    /// The indices of the components that it points to, directly or through objects that are not registered.
+    /// The indices of the components that this one points to, directly or through objects that are not registered.
     ///
     /// ```
     /// # use tenure::{foreign::*, *};

@@ -8,7 +8,7 @@ use crate::{
 };
 use std::fmt;
 
-/// A root that asks, before each collection that could free its target, whether to keep it.
+/// A root that is strong or weak as a callback decides, before each collection that could free its target.
 ///
 /// ```
 /// use std::rc::Rc;
@@ -30,15 +30,15 @@ pub struct ToggleRoot<T: ?Sized>(WeakHandle<T>);
 crate::object::leaves! { [T: ?Sized] for ToggleRoot<T>; }
 
 impl<T: ?Sized> ToggleRoot<T> {
-    /// Keeps `target` through each collection before which `is_strong` returns true.
+    /// Makes a root that keeps `target` alive through a collection only if `is_strong` returns true just before it.
     ///
-    /// `is_strong` runs on the thread that starts the collection, with no lock held. If it panics,
-    /// the panic comes out of that safepoint, and nothing is collected. It is dropped at the first
-    /// major collection after the root or its target is gone. In a shared heap, other threads run
-    /// on for a moment after it has answered.
+    /// `is_strong` runs on the thread that starts the collection, with no lock held. If it panics, the panic propagates
+    /// from the call that would have collected, and nothing is collected. In a shared heap, other threads keep running
+    /// for a moment after it has returned. The callback is dropped at the first major collection after the root or its
+    /// target is gone.
     ///
     /// # Panics
-    /// If there is no room, as [`Mutator::alloc`] does.
+    /// If the heap has no room, as [`Mutator::alloc`] does.
     ///
     /// # Examples
     /// ```
@@ -69,7 +69,7 @@ impl<T: ?Sized> ToggleRoot<T> {
     /// Like [`new`](Self::new), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// If there is no room. `is_strong` is dropped, and is never called.
+    /// If the heap has no room. `is_strong` is dropped, and is never called.
     ///
     /// # Examples
     /// ```
@@ -104,7 +104,7 @@ impl<T: ?Sized> ToggleRoot<T> {
         Ok(Self(handle))
     }
 
-    /// The target, unless a collection has found it unreachable while this root was weak.
+    /// Returns the target, or `None` if a collection found it unreachable while this root was weak.
     ///
     /// # Panics
     /// If the root belongs to another heap.

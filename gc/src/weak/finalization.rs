@@ -10,22 +10,22 @@ use crate::{
 };
 use std::iter;
 
-/// Hands registered objects back to the program once they are unreachable.
+/// A queue that hands registered objects back to the program once they are unreachable.
 ///
-/// A collection that finds a registered object unreachable keeps it, and all that it reaches, and
-/// queues it. The program [pops](Self::pop) it when it likes, and can do anything with it, such as
-/// store it or register it again. Each registration is handed back once.
+/// A collection that finds a registered object unreachable *revives* it: it keeps the object alive, with all that the
+/// object reaches, and queues it. The program [pops](Self::pop) the object when it likes, and can do anything with it,
+/// such as store it or register it again. Each registration is handed back once.
 ///
 /// Within one collection the order is:
 ///
 /// 1. [`Weak`](crate::Weak) pointers and [`WeakSet`](crate::WeakSet)s lose the unreachable objects.
-/// 2. Those that are registered are queued, in the order of their registration, even if they point
-///    to one another.
+/// 2. The unreachable objects that are registered are queued, in the order of their registration, even if they point to
+///    one another.
 /// 3. [`WeakMap`](crate::WeakMap)s lose the keys that no queued object reaches.
 /// 4. What is still unreachable is dropped.
 ///
-/// A registration can hold a `V`, which it keeps alive. The queue is a pointer, and must itself be
-/// reachable: its registrations die with it.
+/// A registration can carry a value of type `V`, which it keeps alive. The queue is a pointer to an object in the heap,
+/// and must itself be reachable: its registrations die with it.
 ///
 /// ```
 /// use tenure::{FinalizationQueue, Heap};
@@ -41,7 +41,7 @@ use std::iter;
 #[repr(transparent)]
 pub struct FinalizationQueue<'gc, T: ?Sized, V = ()>(pub(super) TableRef<'gc, T, V>);
 
-/// Names one registration. Later ones compare greater.
+/// Identifies one registration in a [`FinalizationQueue`], to cancel it. Later registrations compare greater.
 ///
 /// ```
 /// # use tenure::*;
@@ -56,10 +56,10 @@ pub struct Registration(u64);
 crate::object::leaves! { for Registration; }
 
 impl<'gc, T: ?Sized> FinalizationQueue<'gc, T> {
-    /// Has `object` queued once it is unreachable.
+    /// Registers `object`, to be queued once it is unreachable.
     ///
     /// # Panics
-    /// If there is no room, as [`Mutator::alloc`] does.
+    /// If the heap has no room, as [`Mutator::alloc`] does.
     ///
     /// # Examples
     /// ```
@@ -82,7 +82,7 @@ impl<'gc, T: ?Sized> FinalizationQueue<'gc, T> {
     /// Like [`register`](Self::register), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// If there is no room. The queue is unchanged.
+    /// If the heap has no room. The queue is unchanged.
     ///
     /// # Examples
     /// ```
@@ -103,7 +103,7 @@ impl<'gc, T: ?Sized, V> FinalizationQueue<'gc, T, V> {
     /// Makes an empty queue.
     ///
     /// # Panics
-    /// If there is no room, as [`Mutator::alloc`] does.
+    /// If the heap has no room, as [`Mutator::alloc`] does.
     ///
     /// # Examples
     /// ```
@@ -120,7 +120,7 @@ impl<'gc, T: ?Sized, V> FinalizationQueue<'gc, T, V> {
     /// Like [`new`](Self::new), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// If there is no room.
+    /// If the heap has no room.
     ///
     /// # Examples
     /// ```
@@ -134,10 +134,12 @@ impl<'gc, T: ?Sized, V> FinalizationQueue<'gc, T, V> {
         TableRef::new(mc, Role::Finalizer).map(Self)
     }
 
-    /// Has `object` queued with `value` once it is unreachable. If `value` reaches it, that is never.
+    /// Registers `object`, to be queued with `value` once it is unreachable.
+    ///
+    /// The registration keeps `value` alive. So if `value` reaches `object`, the object never becomes unreachable.
     ///
     /// # Panics
-    /// If there is no room, as [`Mutator::alloc`] does.
+    /// If the heap has no room, as [`Mutator::alloc`] does.
     ///
     /// # Examples
     /// ```
@@ -161,7 +163,7 @@ impl<'gc, T: ?Sized, V> FinalizationQueue<'gc, T, V> {
     /// Like [`register_with`](Self::register_with), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// If there is no room. The queue is unchanged, and the value is dropped, now or by a collection.
+    /// If the heap has no room. The queue is unchanged, and the value is dropped, now or by a collection.
     ///
     /// # Examples
     /// ```
@@ -184,7 +186,7 @@ impl<'gc, T: ?Sized, V> FinalizationQueue<'gc, T, V> {
         self.add(mc, object, mc.try_alloc(value)?)
     }
 
-    /// Cancels a registration, even one that is queued. Says whether it had not been popped or cancelled.
+    /// Cancels a registration, even if its object is queued already. Returns false if it had been popped or cancelled.
     ///
     /// ```
     /// # use tenure::*;
@@ -199,7 +201,7 @@ impl<'gc, T: ?Sized, V> FinalizationQueue<'gc, T, V> {
         take(&mut self.0.lock(mc), registration.0).is_some()
     }
 
-    /// Takes the object that has been queued longest.
+    /// Removes and returns the object that has been queued longest, or `None` if no object is queued.
     ///
     /// ```
     /// # use tenure::*;

@@ -9,14 +9,14 @@ use crate::{
     sizing::OutOfMemory,
 };
 
-/// A map from objects, by identity, to values that live only as long as those objects.
+/// A map whose keys are objects, compared by identity, and whose entries live only as long as their keys.
 ///
-/// An entry keeps its value while both the map and the key are reachable, and never keeps its key,
-/// even if the value points to it. An entry outlasts the [finalization](crate::FinalizationQueue)
-/// of its key. A `WeakMap` is a pointer: its copies are the same map.
+/// An entry keeps its value alive while both the map and the key are reachable. It never keeps its key alive, even if
+/// the value points to the key. A key that is revived for [finalization](crate::FinalizationQueue) keeps its entry. A
+/// `WeakMap` is a pointer to a table in the heap, so its copies are the same map.
 ///
-/// A value is an object of its own, so one that is replaced or removed can still be borrowed, and
-/// is dropped by a later collection.
+/// Each value is stored as an object of its own. So a value that is replaced or removed can still be borrowed, and a
+/// later collection drops it.
 ///
 /// ```
 /// use tenure::{Heap, WeakMap};
@@ -38,7 +38,7 @@ impl<'gc, K: ?Sized, V> WeakMap<'gc, K, V> {
     /// Makes an empty map.
     ///
     /// # Panics
-    /// If there is no room, as [`Mutator::alloc`] does.
+    /// If the heap has no room, as [`Mutator::alloc`] does.
     ///
     /// # Examples
     /// ```
@@ -55,7 +55,7 @@ impl<'gc, K: ?Sized, V> WeakMap<'gc, K, V> {
     /// Like [`new`](Self::new), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// If there is no room.
+    /// If the heap has no room.
     ///
     /// # Examples
     /// ```
@@ -69,10 +69,10 @@ impl<'gc, K: ?Sized, V> WeakMap<'gc, K, V> {
         TableRef::new(mc, Role::Ephemeron).map(Self)
     }
 
-    /// Sets the value for `key`, and returns the one that it had.
+    /// Sets the value for `key`, and returns the previous value, if there was one.
     ///
     /// # Panics
-    /// If there is no room, as [`Mutator::alloc`] does. The map is then unchanged.
+    /// If the heap has no room, as [`Mutator::alloc`] does. The map is then unchanged.
     ///
     /// # Examples
     /// ```
@@ -94,7 +94,7 @@ impl<'gc, K: ?Sized, V> WeakMap<'gc, K, V> {
     /// Like [`insert`](Self::insert), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// If there is no room. The map is unchanged, and the value is dropped, now or by a collection.
+    /// If the heap has no room. The map is unchanged, and the value is dropped, now or by a collection.
     ///
     /// # Examples
     /// ```
@@ -173,10 +173,12 @@ impl<'gc, K: ?Sized, V> WeakMap<'gc, K, V> {
         self.try_get_or_insert_with(mc, key, || Ok(value))
     }
 
-    /// The value for `key`, which `make` is asked for if there is none. `make` may use the map.
+    /// Returns the value for `key`, and first inserts what `make` returns if the key has none.
+    ///
+    /// `make` may use the map. If it, or another thread, gives `key` a value meanwhile, that value is returned instead.
     ///
     /// # Panics
-    /// If there is no room, as [`Mutator::alloc`] does. Nothing is inserted then.
+    /// If the heap has no room, as [`Mutator::alloc`] does. Nothing is inserted then.
     ///
     /// # Examples
     /// ```
@@ -203,8 +205,8 @@ impl<'gc, K: ?Sized, V> WeakMap<'gc, K, V> {
     /// Like [`get_or_insert_with`](Self::get_or_insert_with), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// If `make` fails, or there is no room to add what it made. Nothing is inserted then, and the value is dropped, now or
-    /// by a collection.
+    /// If `make` fails, or the heap has no room for its value. Nothing is inserted then, and the value is dropped, now
+    /// or by a collection.
     ///
     /// # Examples
     /// ```
@@ -238,7 +240,7 @@ impl<'gc, K: ?Sized, V> WeakMap<'gc, K, V> {
         Ok(Gc::as_ref(found.unwrap_or(value)))
     }
 
-    /// A clone of the value for `key`.
+    /// Returns a clone of the value for `key`.
     ///
     /// ```
     /// # use tenure::*;
@@ -256,7 +258,7 @@ impl<'gc, K: ?Sized, V> WeakMap<'gc, K, V> {
         self.get_ref(mc, key).cloned()
     }
 
-    /// The value for `key`.
+    /// Borrows the value for `key`.
     ///
     /// ```
     /// # use tenure::*;
@@ -303,10 +305,11 @@ impl<'gc, K: ?Sized, V> WeakMap<'gc, K, V> {
         value.map(Gc::as_ref)
     }
 
-    /// The entries that the map has now, in no order. It may be changed while they are read.
+    /// Iterates over a snapshot of the entries, in no particular order. The map may be changed during the iteration.
     ///
-    /// Between the slices of a collection, it leaves out an entry whose key has been found unreachable. The entry
-    /// shows again if [finalization](crate::FinalizationQueue) revives the key.
+    /// While an [incremental collection](crate::Heap#generations) is under way, the snapshot leaves out an entry whose
+    /// key has been found unreachable. The entry appears again if [finalization](crate::FinalizationQueue) revives the
+    /// key.
     ///
     /// ```
     /// # use tenure::*;
@@ -326,7 +329,10 @@ impl<'gc, K: ?Sized, V> WeakMap<'gc, K, V> {
         self.0.lock(mc).read_visible(mc, |entry| entry.key().zip(entry.value().map(Gc::as_ref))).into_iter()
     }
 
-    /// Removes the entries that `keeps` refuses, of those that [`iter`](Self::iter) shows.
+    /// Removes the entries for which `keep` returns false.
+    ///
+    /// `keep` is called for each entry that [`iter`](Self::iter) would yield at the start, and may use the map or
+    /// panic.
     ///
     /// ```
     /// # use tenure::*;
@@ -338,11 +344,11 @@ impl<'gc, K: ?Sized, V> WeakMap<'gc, K, V> {
     /// assert_eq!((marks.get(mc, low), marks.get(mc, high)), (None, Some(9)));
     /// # });
     /// ```
-    pub fn retain<M: Mode>(self, mc: &'gc Mutator<M>, mut keeps: impl FnMut(Gc<'gc, K>, &'gc V) -> bool)
+    pub fn retain<M: Mode>(self, mc: &'gc Mutator<M>, mut keep: impl FnMut(Gc<'gc, K>, &'gc V) -> bool)
     where
         V: 'gc,
     {
-        for (key, _) in self.iter(mc).filter(|&(key, value)| !keeps(key, value)) {
+        for (key, _) in self.iter(mc).filter(|&(key, value)| !keep(key, value)) {
             self.remove(mc, key);
         }
     }
@@ -371,7 +377,7 @@ impl<'gc, K: ?Sized, V> WeakMap<'gc, K, V> {
     /// # use tenure::*;
     /// # Heap::new().enter(|mc| {
     /// let marks = mc.root(WeakMap::<u32, u8>::new(mc));
-    /// let mut keys = mc.root(Vec::from_iter((0..1000).map(|number| mc.alloc(number))));
+    /// let mut keys = mc.root(Vec::from_iter((0..1000u32).map(|number| mc.alloc(number))));
     /// keys.get_ref(mc).iter().for_each(|&key| _ = marks.get(mc).insert(mc, key, 1));
     /// keys.get_mut(mc).truncate(400);
     /// mc.collect();
@@ -385,7 +391,7 @@ impl<'gc, K: ?Sized, V> WeakMap<'gc, K, V> {
         self.0.lock(mc).shrink_to_fit(mc);
     }
 
-    /// The number of entries, with those whose keys are dead and that no collection has removed yet.
+    /// The number of entries. An entry with an unreachable key counts until a collection has removed it.
     ///
     /// ```
     /// # use tenure::*;

@@ -13,15 +13,16 @@ use std::{
     hash::{Hash, Hasher},
 };
 
-/// A pointer that does not keep its target.
+/// A pointer that does not keep its target alive.
 ///
 /// It is cleared by the first collection that finds the target unreachable, before the target is
-/// [finalized](crate::FinalizationQueue) or dropped. (One that only a finalized object holds is
-/// revived with that object, and keeps a target that is revived too.) It is one word and `Copy`. Making one allocates
-/// a small object, which its copies share.
+/// [finalized](crate::FinalizationQueue) or dropped. There is one exception: if a `Weak` is itself reachable only from
+/// an object that is being finalized, and its target is revived for finalization too, it is not cleared.
 ///
-/// Weak pointers are equal if they were made for the same object. Neither that nor the hash changes when the object
-/// moves or dies, so one can be the key of an `IndexMap`.
+/// A `Weak` is one word and `Copy`. Making one allocates a small object, which its copies share.
+///
+/// Weak pointers are equal if they were made for the same object. Equality and the hash stay the same when the object
+/// moves or dies, so a `Weak` can be the key of an `IndexMap`.
 ///
 /// ```
 /// use tenure::{Heap, Weak};
@@ -47,7 +48,7 @@ impl<'gc, T: ?Sized> Weak<'gc, T> {
     /// Makes a weak pointer to `target`.
     ///
     /// # Panics
-    /// If there is no room, as [`Mutator::alloc`] does.
+    /// If the heap has no room, as [`Mutator::alloc`] does.
     ///
     /// # Examples
     /// ```
@@ -66,7 +67,7 @@ impl<'gc, T: ?Sized> Weak<'gc, T> {
     /// Like [`new`](Self::new), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// If there is no room.
+    /// If the heap has no room.
     ///
     /// # Examples
     /// ```
@@ -91,7 +92,7 @@ impl<'gc, T: ?Sized> Weak<'gc, T> {
         Id(self.0.cell.hash)
     }
 
-    /// The target, unless a collection has found it unreachable.
+    /// Returns the target, or `None` if a collection has found it unreachable.
     ///
     /// ```
     /// # use tenure::*;
@@ -124,9 +125,9 @@ impl<T: ?Sized> Hash for Weak<'_, T> {
     }
 }
 
-/// A [`Weak`] pointer that lives outside the heap, as a [`Handle`] does for a strong one.
+/// A weak [`Handle`]: it can be kept outside the heap and across collections, and does not keep its target alive.
 ///
-/// It is compared and hashed as a `Weak` is, on any thread, and even after the heap is gone.
+/// It is compared and hashed as a [`Weak`] is, on any thread, and even after the heap is gone.
 ///
 /// ```
 /// let heap = tenure::Heap::new();
@@ -144,7 +145,7 @@ impl<M: Mode> Mutator<M> {
     /// Makes a [`WeakHandle`] to `target`.
     ///
     /// # Panics
-    /// If there is no room, as [`alloc`](Self::alloc) does.
+    /// If the heap has no room, as [`alloc`](Self::alloc) does.
     ///
     /// # Examples
     /// ```
@@ -167,7 +168,7 @@ impl<M: Mode> Mutator<M> {
     /// Like [`weak_handle`](Self::weak_handle), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// If there is no room.
+    /// If the heap has no room.
     ///
     /// # Examples
     /// ```
@@ -205,7 +206,7 @@ impl<T: ?Sized> Handle<T> {
     /// Makes a [`WeakHandle`] to the same object.
     ///
     /// # Panics
-    /// If the handle belongs to another heap, or if there is no room, as [`Mutator::alloc`] does.
+    /// If the handle belongs to another heap, or if the heap has no room, as [`Mutator::alloc`] does.
     ///
     /// # Examples
     /// ```
@@ -227,10 +228,10 @@ impl<T: ?Sized> Handle<T> {
         or_panic(self.try_downgrade(mc))
     }
 
-    /// Like [`downgrade`](Self::downgrade), but returns an error if there is no room.
+    /// Like [`downgrade`](Self::downgrade), but returns an error if the heap has no room.
     ///
     /// # Errors
-    /// If there is no room.
+    /// If the heap has no room.
     ///
     /// # Panics
     /// If the handle belongs to another heap.
@@ -264,7 +265,7 @@ impl<T: ?Sized> WeakHandle<T> {
         Self(unsafe { Handle::holding(mc, weak.0, weak.id()) })
     }
 
-    /// The target, unless a collection has found it unreachable.
+    /// Returns the target, or `None` if a collection has found it unreachable.
     ///
     /// # Panics
     /// If the handle belongs to another heap.

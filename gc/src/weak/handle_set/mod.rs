@@ -19,14 +19,14 @@ use std::{
 };
 use table::{Lease, Table};
 
-/// A traced set of objects, each of which has a `'static` [`HandleToken`].
+/// A traced set that keeps objects alive for `'static` [`HandleToken`]s, which closures and futures can capture.
 ///
-/// An object stays alive while its token exists *and* the set is reachable. So a closure or a future can own tokens
-/// that lead back to whatever owns it and the set, and that cycle is freed. One through a [`Handle`](crate::Handle)
-/// never is.
+/// An object stays alive while its token exists *and* the set is reachable. So an object can own both a set and a
+/// closure whose tokens lead back to that object, and the cycle is still freed. A cycle through a
+/// [`Handle`](crate::Handle) never is.
 ///
-/// It is a pointer to a table in the heap, which its copies share. The table reuses the slots of dropped tokens, and
-/// does not shrink.
+/// A `HandleSet` is a pointer to a table in the heap, so its copies are the same set. The table reuses the slots of
+/// dropped tokens, and does not shrink.
 ///
 /// ```
 /// use tenure::{GcRefCell, HandleSet, Heap, Leaf, Trace};
@@ -54,10 +54,10 @@ use table::{Lease, Table};
 #[repr(transparent)]
 pub struct HandleSet<'gc>(Gc<'gc, GcMutex<Table<'gc>>>);
 
-/// Stands for one object in a [`HandleSet`], which keeps the object until the last clone of this is dropped.
+/// Stands for one object in a [`HandleSet`]. The set keeps the object alive until the token's last clone is dropped.
 ///
-/// `T` is the object's type with `'static` for the GC lifetime. A token is `Send` and `Sync` whatever that is, and can
-/// be cloned and dropped anywhere, even after its heap.
+/// `T` is the object's type with `'static` in place of the GC lifetime. A token is `Send` and `Sync` whatever `T` is.
+/// It can be cloned and dropped anywhere, even after its heap is gone.
 ///
 /// ```
 /// # use tenure::*;
@@ -92,7 +92,7 @@ impl<'gc> HandleSet<'gc> {
     /// Makes an empty set.
     ///
     /// # Panics
-    /// If there is no room, as [`Mutator::alloc`] does.
+    /// If the heap has no room, as [`Mutator::alloc`] does.
     ///
     /// # Examples
     /// ```
@@ -109,7 +109,7 @@ impl<'gc> HandleSet<'gc> {
     /// Like [`new`](Self::new), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// If there is no room.
+    /// If the heap has no room.
     ///
     /// # Examples
     /// ```
@@ -124,12 +124,13 @@ impl<'gc> HandleSet<'gc> {
         unsafe { mc.try_alloc_unchecked(GcMutex::new(Table::default())) }.map(Self)
     }
 
-    /// Keeps `target` for as long as the set is reachable and the token or a clone of it exists.
+    /// Adds `target`, and returns its token. The target stays alive for as long as the set is reachable and the token
+    /// or a clone of it exists.
     ///
     /// Each call takes a slot and a `malloc`, even for an object that is in the set already.
     ///
     /// # Panics
-    /// If there is no room, as [`Mutator::alloc`] does, or if `mc` is another heap's.
+    /// If the heap has no room, as [`Mutator::alloc`] does, or if the set belongs to another heap than `mc`.
     ///
     /// # Examples
     /// ```

@@ -13,12 +13,13 @@ use crate::{
 use std::{cell::RefCell, iter};
 
 impl<'gc, T: ?Sized, S> WeakSet<'gc, T, S> {
-    /// A member that was inserted under `hash`, and that `is_match` accepts.
+    /// Returns a member that was inserted under `hash`, and for which `is_match` returns true.
     ///
-    /// The set keeps each member's hash, and never computes it again. The hash need not fill 64 bits. To use the
-    /// methods that go by value as well, take it from the set's [hasher](Self::hasher).
+    /// The set stores each member's hash, and never computes it again. The hash need not fill 64 bits. If you also use
+    /// the methods that look up by value, such as [`get`](Self::get), compute it with the set's [hasher](Self::hasher).
     ///
-    /// `is_match` is given only members with that very hash. It runs with no lock held, so it may use the set or panic.
+    /// `is_match` is called only for members with exactly that hash. It runs with no lock held, so it may use the set
+    /// or panic.
     ///
     /// ```
     /// # use tenure::*;
@@ -35,13 +36,14 @@ impl<'gc, T: ?Sized, S> WeakSet<'gc, T, S> {
         self.search(mc, hash, is_match).found
     }
 
-    /// The member that [`find`](Self::find) gives. If there is none, what `make` returns is inserted under `hash`.
+    /// Returns the member that [`find`](Self::find) would. If there is none, inserts what `make` returns under `hash`,
+    /// and returns that.
     ///
-    /// `make` runs with no lock held. If it, or another thread, inserts a match meanwhile, that is returned instead. So
-    /// `is_match` may be asked about a member twice.
+    /// `make` runs with no lock held. If it, or another thread, inserts a matching member meanwhile, that member is
+    /// returned instead. The set is searched again to find out, so `is_match` may be called twice for one member.
     ///
     /// # Panics
-    /// If there is no room, as [`Mutator::alloc`] does. Nothing is inserted then.
+    /// If the heap has no room, as [`Mutator::alloc`] does. Nothing is inserted then.
     ///
     /// # Examples
     /// ```
@@ -67,7 +69,7 @@ impl<'gc, T: ?Sized, S> WeakSet<'gc, T, S> {
     /// Like [`find_or_insert_with`](Self::find_or_insert_with), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// If `make` fails, or there is no room to add what it made. The set is then unchanged.
+    /// If `make` fails, or the heap has no room to add what it made. The set is then unchanged.
     ///
     /// # Examples
     /// ```

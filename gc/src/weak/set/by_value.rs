@@ -14,7 +14,7 @@ use std::{
 };
 
 impl<'gc, T: ?Sized, S: BuildHasher> WeakSet<'gc, T, S> {
-    /// The member that equals `value`.
+    /// Returns the member that equals `value`, if there is one.
     ///
     /// ```
     /// # use tenure::*;
@@ -97,10 +97,10 @@ impl<'gc, T: ?Sized, S: BuildHasher> WeakSet<'gc, T, S> {
         search.or_insert(mc, object).map(|_| is_new)
     }
 
-    /// The member that equals `object`, which is `object` itself if there was none.
+    /// Returns the member that equals `object`. If there is none, inserts `object` and returns it.
     ///
     /// # Panics
-    /// If there is no room, as [`Mutator::alloc`] does. The set is then unchanged.
+    /// If the heap has no room, as [`Mutator::alloc`] does. The set is then unchanged.
     ///
     /// # Examples
     /// ```
@@ -122,7 +122,7 @@ impl<'gc, T: ?Sized, S: BuildHasher> WeakSet<'gc, T, S> {
     /// Like [`get_or_insert`](Self::get_or_insert), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// If there is no room. The set is then unchanged.
+    /// If the heap has no room. The set is then unchanged.
     ///
     /// # Examples
     /// ```
@@ -140,10 +140,11 @@ impl<'gc, T: ?Sized, S: BuildHasher> WeakSet<'gc, T, S> {
         self.search(mc, self.hasher().hash_one(&*object), |member| *member == *object).or_insert(mc, object)
     }
 
-    /// The member that equals `value`. If there is none, it is what `make` returns, which should equal `value`.
+    /// Returns the member that equals `value`. If there is none, inserts and returns the result of `make`, which should
+    /// equal `value`.
     ///
     /// # Panics
-    /// If there is no room, as [`Mutator::alloc`] does. Nothing is inserted then.
+    /// If the heap has no room, as [`Mutator::alloc`] does. Nothing is inserted then.
     ///
     /// # Examples
     /// ```
@@ -171,7 +172,7 @@ impl<'gc, T: ?Sized, S: BuildHasher> WeakSet<'gc, T, S> {
     /// Like [`get_or_insert_with`](Self::get_or_insert_with), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// If `make` fails, or there is no room to add what it made. The set is then unchanged.
+    /// If `make` fails, or the heap has no room to add what it made. The set is then unchanged.
     ///
     /// # Examples
     /// ```

@@ -16,11 +16,12 @@ use std::hash::RandomState;
 
 /// A set of objects that are looked up by value and are not kept alive: an interning table.
 ///
-/// An object leaves the set when a [`Weak`](crate::Weak) pointer to it would be cleared. A `WeakSet`
-/// is a pointer: its copies are the same set. `Hash`, `Eq` and the hasher run with no lock held, so they may
+/// An object leaves the set when a [`Weak`](crate::Weak) pointer to it would be cleared. A `WeakSet` is a pointer to a
+/// table in the heap, so its copies are the same set. `Hash`, `Eq` and the hasher run with no lock held, so they may
 /// themselves use the set, or panic.
 ///
-/// `S` is the [hasher](Self::with_hasher). Members that keep their own hash are looked up with [`find`](Self::find).
+/// `S` is the [hasher](Self::with_hasher). If the members cache their own hashes, look them up with
+/// [`find`](Self::find).
 ///
 /// ```
 /// use tenure::{Gc, Heap, WeakSet};
@@ -41,7 +42,7 @@ impl<'gc, T: ?Sized> WeakSet<'gc, T> {
     /// Makes an empty set.
     ///
     /// # Panics
-    /// If there is no room, as [`Mutator::alloc`] does.
+    /// If the heap has no room, as [`Mutator::alloc`] does.
     ///
     /// # Examples
     /// ```
@@ -58,7 +59,7 @@ impl<'gc, T: ?Sized> WeakSet<'gc, T> {
     /// Like [`new`](Self::new), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// If there is no room.
+    /// If the heap has no room.
     ///
     /// # Examples
     /// ```
@@ -75,12 +76,13 @@ impl<'gc, T: ?Sized> WeakSet<'gc, T> {
 }
 
 impl<'gc, T: ?Sized, S> WeakSet<'gc, T, S> {
-    /// Makes an empty set that hashes values with `hasher`. The heap's mode must admit it.
+    /// Makes an empty set that hashes values with `hasher`. The hasher is stored in the heap, so the heap's mode must
+    /// [admit](Admits) it.
     ///
     /// A set that is only used [by hash](Self::find) needs no hasher, and can be given `()`.
     ///
     /// # Panics
-    /// If there is no room, as [`Mutator::alloc`] does.
+    /// If the heap has no room, as [`Mutator::alloc`] does.
     ///
     /// # Examples
     /// ```
@@ -104,7 +106,7 @@ impl<'gc, T: ?Sized, S> WeakSet<'gc, T, S> {
     /// Like [`with_hasher`](Self::with_hasher), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// If there is no room.
+    /// If the heap has no room.
     ///
     /// # Examples
     /// ```
@@ -122,7 +124,7 @@ impl<'gc, T: ?Sized, S> WeakSet<'gc, T, S> {
         unsafe { TableRef::with_hasher(mc, Role::Weak, hasher) }.map(Self)
     }
 
-    /// The set's hasher. A member that was inserted by value is [found](Self::find) under the hash that this gives it.
+    /// The set's hasher. Use it to compute the hash for [`find`](Self::find), if the member was inserted by value.
     ///
     /// ```
     /// # use tenure::*;
@@ -138,7 +140,7 @@ impl<'gc, T: ?Sized, S> WeakSet<'gc, T, S> {
         self.0.hasher()
     }
 
-    /// The members that the set has now, in no order. It may be changed while they are read.
+    /// Iterates over a snapshot of the members, in no particular order. The set may be changed during the iteration.
     ///
     /// ```
     /// # use tenure::*;
@@ -191,10 +193,10 @@ impl<'gc, T: ?Sized, S> WeakSet<'gc, T, S> {
         self.0.lock(mc).clear();
     }
 
-    /// Moves the members to the smallest table that suits them, if the heap has room for that.
+    /// Shrinks the set's storage to suit its members, if the heap has room for the new storage.
     ///
-    /// A program need not call this. Collections free the entries of dead members, and a major one
-    /// shrinks a table that has stayed mostly empty.
+    /// A program need not call this. Collections free the entries of dead members, and a major collection shrinks a set
+    /// that has stayed mostly empty.
     ///
     /// ```
     /// # use tenure::*;
@@ -213,7 +215,7 @@ impl<'gc, T: ?Sized, S> WeakSet<'gc, T, S> {
         self.0.lock(mc).shrink_to_fit(mc);
     }
 
-    /// The number of members, with the dead ones that no collection has removed yet.
+    /// The number of members. An unreachable member counts until a collection has removed it.
     ///
     /// ```
     /// # use tenure::*;
