@@ -4,7 +4,7 @@ use std::fmt;
 
 /// Why [`save`](super::save) or [`load`](super::load) failed. `E` is the error of the serde format.
 ///
-/// The message names the object, by its position in the file's list, and the field.
+/// The message names the field at fault, and the object by its position in the file's list of objects.
 ///
 /// ```
 /// use tenure::{Gc, Heap, persist};
@@ -40,13 +40,13 @@ enum Cause<E> {
 pub enum ErrorKind {
     /// The format, or a field's own serde code, failed. The file may be cut short, or the disk full.
     Format,
-    /// The file is from a later release.
+    /// The file was written by a later release of this crate, in a layout that this one cannot read.
     Version,
     /// The file does not fit the type: a field is missing, a variant is unknown, or a map has a key twice.
     Mismatch,
     /// A pointer names an object that the file does not have.
     UnknownId,
-    /// Pointers of two types name one object.
+    /// Pointers of two different types name the same object.
     WrongType,
     /// The file has a cycle that passes through no cell, which no program can make.
     Cycle,
@@ -54,7 +54,8 @@ pub enum ErrorKind {
     Limit,
     /// There is no room in the heap.
     OutOfMemory,
-    /// The graph has a skipped variant or a cell that cannot be read, or it changed while it was being saved.
+    /// The graph has a `#[persist(skip)]` variant or a cell that cannot be read, or it changed while it was being
+    /// saved.
     Unsavable,
 }
 
@@ -93,7 +94,8 @@ impl<E> Error<E> {
         }
     }
 
-    /// The position in the file's list of the object at fault. Zero is the root value, and `None` the file as a whole.
+    /// The position of the object at fault in the file's list of objects. Zero is the value that was passed to `save`,
+    /// and `None` means that the error concerns the file as a whole.
     pub fn object(&self) -> Option<usize> {
         self.0.0.map(|place| place.object as usize)
     }

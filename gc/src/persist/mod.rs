@@ -1,4 +1,4 @@
-//! Saves a graph in any serde format, and loads it with its cycles and its sharing.
+//! Saves a graph of objects in any serde format, and loads it again with its cycles and shared objects intact.
 //!
 //! ```
 //! use tenure::{Gc, GcCell, Heap, Persist, Trace, persist};
@@ -50,15 +50,16 @@ pub use save::save;
 
 /// Implements [`Persist`](trait@Persist) for a struct or an enum that derives `Trace`.
 ///
-/// Each field must be `Persist`. One that cannot hold a `Gc` may have serde's `Serialize` and `Deserialize` instead.
+/// Each field must implement `Persist`. A field that cannot hold a `Gc` may implement serde's `Serialize` and
+/// `Deserialize` instead.
 ///
 /// | Attribute | On | Effect |
 /// |---|---|---|
-/// | `#[persist(rename = "name")]` | A field or variant | The file has this name for it. |
-/// | `#[persist(default)]`, `default = path` | A field | If the file lacks it, it comes from `Default` or the function. |
-/// | `#[persist(skip)]` | A field | It is not saved, and is loaded as its default. |
-/// | `#[persist(skip)]` | A variant | Saving a value of it is an error. |
-/// | `#[persist(serde)]` | A type with no `Gc` | It is saved by its own `Serialize` and `Deserialize`. |
+/// | `#[persist(rename = "name")]` | A field or variant | The file uses this name for it. |
+/// | `#[persist(default)]`, `default = path` | A field | If the file lacks the field, its value comes from `Default`, or from the function at `path`. |
+/// | `#[persist(skip)]` | A field | The field is not saved, and is loaded as its default. |
+/// | `#[persist(skip)]` | A variant | Saving a value of this variant is an error. |
+/// | `#[persist(serde)]` | A type with no `Gc` | The type is saved by its own `Serialize` and `Deserialize`. |
 /// | `#[persist(bound = "..")]` | A type | These bounds replace those that the derive puts on the type parameters. |
 ///
 /// ```
@@ -82,9 +83,9 @@ pub use tenure_derive::Persist;
 
 use crate::object::Trace;
 
-/// A type that [`save`] and [`load`] take. [Derive](macro@Persist) it.
+/// A type that can be written by [`save`] and read by [`load`]. [Derive](macro@Persist) it.
 ///
-/// `'gc` is the lifetime of the pointers in it. A type with no pointers has the trait for every `'gc`.
+/// `'gc` is the lifetime of the type's pointers. A type with no pointers implements the trait for every `'gc`.
 ///
 /// ```
 /// use tenure::{Persist, persist};

@@ -8,7 +8,8 @@ use super::{Persist, codec::Codec};
 use crate::heap::{Admits, Local, Mode, Sendable, Shared};
 use std::marker::PhantomData;
 
-/// A heap of this mode can hold every object that a `T` can lead to, so [`load`](super::load) can make one there.
+/// Says that a heap of this mode can hold every object that a `T` can reach, so that [`load`](super::load) can load a
+/// `T` into it.
 ///
 /// Only code that is generic over the mode needs to name it.
 ///

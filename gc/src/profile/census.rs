@@ -10,7 +10,7 @@ const GENERATIONS: [(Generation, &str); 2] = [(Generation::Young, "(young)"), (G
 
 /// The live objects of a heap, summed by type and generation, or the difference between two such sums.
 ///
-/// It prints as a table with the biggest type first. A precision, as in `{:.10}`, limits the rows of types.
+/// `Display` prints a table with the biggest type first. A precision, as in `{:.10}`, limits the number of types.
 ///
 /// ```
 /// # use tenure::{profile::*, *};
@@ -92,7 +92,7 @@ impl Census {
         self.sum(|name| name == any::type_name::<T>())
     }
 
-    /// Each type's full name and its sum, with the most bytes and owned bytes first.
+    /// Each type's full name and its sum, largest first by `bytes + owned_bytes`.
     ///
     /// ```
     /// tenure::Heap::new().enter(|mc| {
@@ -127,7 +127,7 @@ impl Census {
         part
     }
 
-    /// This census less an earlier one: what has grown and what has shrunk.
+    /// Subtracts an earlier census from this one, to show what has grown and what has shrunk.
     ///
     /// ```
     /// use tenure::profile::Graph;

@@ -21,10 +21,11 @@ pub(super) struct Dominators {
 }
 
 impl<'g> Node<'g> {
-    /// The bytes and owned bytes of this node and of all that is reached only through it.
+    /// The memory that this node keeps alive: the bytes and owned bytes of the node, and of every object that is
+    /// reachable only through it.
     ///
-    /// A weak map's values count towards the map, and not towards their keys. The first call for a
-    /// graph works it out for every node.
+    /// A weak map's values count towards the map, and not towards their keys. The first call on a graph computes the
+    /// figure for all its nodes.
     ///
     /// ```
     /// tenure::Heap::new().enter(|mc| {
@@ -39,7 +40,7 @@ impl<'g> Node<'g> {
         self.graph.dominators().retained[self.index as usize]
     }
 
-    /// The nearest node that every path to this one passes through. A root has none, and nor has an
+    /// The nearest node through which every path from a root to this node passes. Returns `None` for a root, and for an
     /// object that several roots reach by separate paths.
     ///
     /// ```

@@ -48,7 +48,8 @@ impl<'g> Node<'g> {
         self.sample().map(|sample| &*self.graph.raw.sites[sample.site as usize].name)
     }
 
-    /// How many objects it stands for in an estimate by site: at least one if it was sampled, and otherwise zero.
+    /// How many objects this one stands for in the estimates by site: at least one if it was sampled, and otherwise
+    /// zero.
     ///
     /// ```
     /// # use tenure::{profile::*, *};

@@ -12,9 +12,9 @@ use std::{error::Error, fmt, ops::Range, sync::OnceLock};
 /// The node that stands for the heap and points to the roots. Users never see it.
 pub(super) const HEAP: NodeIndex = 0;
 
-/// The roots of a heap, the objects that they keep alive, and the pointers between them, at one moment.
+/// A snapshot of a heap's roots, the objects that they keep alive, and the pointers between them.
 ///
-/// It holds no pointer into the heap: it keeps nothing alive, and can go to another thread.
+/// A graph holds no pointer into the heap, so it keeps nothing alive, and can be sent to another thread.
 ///
 /// ```
 /// # use tenure::{profile::*, *};
@@ -39,7 +39,8 @@ pub struct Graph {
 }
 
 impl Graph {
-    /// Copies the shape of the live heap. It stops the heap's other threads, but collects and moves nothing.
+    /// Takes a snapshot of the heap's roots and live objects. It stops the heap's other threads meanwhile, but collects
+    /// and moves nothing.
     ///
     /// The copy is made with the global allocator: about 40 bytes for each object and 12 for each pointer.
     ///
@@ -89,10 +90,11 @@ impl Graph {
         self.nodes(self.first_object()..self.end())
     }
 
-    /// The node of `object`. The first call sorts the objects by address.
+    /// Finds the node of `object`. The first call is slower, as it sorts the graph's objects by address.
     ///
     /// # Errors
-    /// If the graph is of another heap, if that has collected since, or if the object is not in the graph.
+    /// If the graph is of another heap, if the heap has collected since the capture, or if the object is not in the
+    /// graph.
     ///
     /// # Examples
     /// ```

@@ -51,9 +51,10 @@ pub struct Node<'g> {
 pub struct Edge<'g> {
     /// The object that it points to.
     pub target: Node<'g>,
-    /// The outermost field of a derived type that it is in, such as `Vm.globals` or `Value::Pair.0`.
+    /// The field that holds the pointer, such as `Vm.globals` or `Value::Pair.0`. Only the fields of derived types have
+    /// names, and where they are nested this is the outermost.
     pub field: Option<&'static str>,
-    /// Whether it does nothing to keep its target alive.
+    /// Whether the pointer is weak, and so does not keep its target alive.
     pub is_weak: bool,
 }
 
@@ -78,10 +79,10 @@ pub enum Generation {
 }
 
 impl<'g> Node<'g> {
-    /// What reports call it: an object's type without paths and lifetimes, `root at FILE:LINE`, or `pin`.
+    /// The node's name in reports: an object's type without module paths and lifetimes, `root at FILE:LINE`, or `pin`.
     ///
-    /// A root that has [holders](Self::holders) is `root at FILE:LINE held by TYPE`.
-    /// Types of one graph that would share a name keep their paths.
+    /// A root that has [holders](Self::holders) is named `root at FILE:LINE held by TYPE`. If two types in one graph
+    /// would have the same name, they keep their module paths.
     ///
     /// ```
     /// # use tenure::{profile::*, *};
@@ -94,7 +95,7 @@ impl<'g> Node<'g> {
         self.graph.names.get(self.name_index())
     }
 
-    /// The type of the object or of the rooted value, as [`std::any::type_name`] gives it. A pin's is `()`.
+    /// The type of the object or of the rooted value, as [`std::any::type_name`] gives it. For a pin it is `()`.
     ///
     /// ```
     /// # use tenure::{profile::*, *};
@@ -107,7 +108,8 @@ impl<'g> Node<'g> {
         self.graph.raw.types[self.raw().type_index as usize].name()
     }
 
-    /// Its position among the graph's roots followed by its objects, from zero, as a key for tables of your own.
+    /// The node's index in its graph, to use as a key in tables of your own. The roots are numbered from zero, and the
+    /// objects follow them.
     ///
     /// ```
     /// # use tenure::{profile::*, *};
@@ -121,7 +123,7 @@ impl<'g> Node<'g> {
         self.index as usize - 1
     }
 
-    /// Whether it is one of [`Graph::roots`], and not an object.
+    /// Whether the node is one of [`Graph::roots`], and not an object.
     ///
     /// ```
     /// # use tenure::{profile::*, *};
@@ -148,12 +150,13 @@ impl<'g> Node<'g> {
         self.graph.raw.roots.get(self.index())?.place
     }
 
-    /// For a root, the live objects that have the [`Root`](crate::Root), or a clone of the [`Handle`](crate::Handle),
-    /// in a traced field. If the root leads to one of them, that is a cycle which is never freed.
+    /// For a root's node, the live objects that store the [`Root`](crate::Root), or a clone of the
+    /// [`Handle`](crate::Handle), in a traced field. If the root reaches one of them, they form a cycle that is never
+    /// freed.
     ///
-    /// It finds what [`Trace::owned_bytes`](crate::Trace::owned_bytes) comes to. So it looks into containers and this
-    /// crate's cells, and not into a closure, a skipped field, a `Leaf`, an `Rc`, an `Arc`, one of std's cells, or the
-    /// keys of std's maps and sets.
+    /// The search covers the same places as [`Trace::owned_bytes`](crate::Trace::owned_bytes). So it looks into
+    /// containers and this crate's cells. It does not look into a closure, a skipped field, a `Leaf`, an `Rc`, an
+    /// `Arc`, one of std's cells, or the keys of std's maps and sets.
     ///
     /// ```
     /// # use tenure::{profile::*, *};
@@ -177,7 +180,7 @@ impl<'g> Node<'g> {
         held[start..end].iter().map(move |&(_, holder)| self.graph.node(holder))
     }
 
-    /// Its size in the heap, with its header. A root has none.
+    /// The object's size in the heap, including its header. For a root it is zero.
     ///
     /// ```
     /// # use tenure::{profile::*, *};
@@ -190,7 +193,7 @@ impl<'g> Node<'g> {
         self.raw().bytes
     }
 
-    /// What it owns outside the heap, by [`Trace::owned_bytes`](crate::Trace::owned_bytes).
+    /// The bytes that the node owns outside the heap, as [`Trace::owned_bytes`](crate::Trace::owned_bytes) gives them.
     ///
     /// ```
     /// # use tenure::{profile::*, *};
@@ -203,7 +206,7 @@ impl<'g> Node<'g> {
         self.raw().owned_bytes
     }
 
-    /// An object's generation. A root has none.
+    /// The object's generation, or `None` for a root.
     ///
     /// ```
     /// # use tenure::{profile::*, *};
@@ -230,7 +233,8 @@ impl<'g> Node<'g> {
         self.raw().is_pinned
     }
 
-    /// Whether the object has a cell that can hold a pointer, or is the buffer of a `GcVec` that can.
+    /// Whether the object has a cell that can hold a pointer, or is the storage of a `GcVec` whose elements can hold
+    /// one.
     ///
     /// ```
     /// # use tenure::{profile::*, *};
@@ -244,7 +248,7 @@ impl<'g> Node<'g> {
         self.raw().is_mutable
     }
 
-    /// Its pointers to live objects, in the order in which it traces them.
+    /// The node's pointers to live objects, in the order in which they are traced.
     ///
     /// ```
     /// # use tenure::{profile::*, *};

@@ -41,9 +41,10 @@ pub struct Path<'g> {
 }
 
 impl<'g> Node<'g> {
-    /// Why it is alive: a path to it from a root.
+    /// Returns a path from a root to this node, which shows why the node is alive.
     ///
-    /// The path is a shortest one, except that a weak map's value counts as no nearer than its key.
+    /// The path is a shortest one, except that a weak map's value is taken to be at least as far from a root as its
+    /// key.
     ///
     /// ```
     /// use tenure::{Gc, Heap, Trace, profile::Graph};
@@ -87,7 +88,7 @@ impl Graph {
 }
 
 impl<'g> Path<'g> {
-    /// The root, and then each object up to the one that was asked about.
+    /// The nodes of the path: the root, and then each object, ending with the one that the path leads to.
     ///
     /// ```
     /// # use tenure::{profile::*, *};

@@ -7,11 +7,11 @@ use crate::{
 };
 use std::{cmp::Reverse, fmt, panic::Location};
 
-/// A heap's [`bytes_rescanned`](crate::Stats::bytes_rescanned) so far, by the type of each object and
-/// the line that made each root.
+/// A breakdown of a heap's [`bytes_rescanned`](crate::Stats::bytes_rescanned), which shows what makes minor collections
+/// slow. Objects are grouped by type, and roots by the line that made them.
 ///
-/// It prints as a table with the costliest first. A precision, as in `{:.10}`, limits the rows. Values
-/// that take at most 4 KiB to scan are summed as `(others)`, unless they are parts of a large array.
+/// `Display` prints a table with the costliest row first. A precision, as in `{:.10}`, limits the number of rows.
+/// Values that have at most 4 KiB to scan are summed in the row `(others)`, unless they are parts of a large array.
 ///
 /// ```
 /// # use tenure::{profile::*, *};
@@ -47,16 +47,17 @@ pub struct Rescan {
     pub type_name: &'static str,
     /// Where the program made the roots, if they are roots.
     pub root: Option<&'static Location<'static>>,
-    /// How often one was scanned. Each dirty card of a large array counts as once.
+    /// How many times these values were scanned. In a large array, each [card](crate::Stats#terms) that was written to
+    /// counts as one scan.
     pub scans: u64,
     /// The bytes of all those scans.
     pub bytes: u64,
-    /// The bytes of the largest.
+    /// The bytes of the largest single scan.
     pub largest_bytes: usize,
 }
 
 impl Rescans {
-    /// Reads the heap's totals. It stops no thread.
+    /// Reads the heap's totals so far, without stopping any thread.
     ///
     /// ```
     /// # use tenure::{profile::*, *};

@@ -13,12 +13,15 @@ use std::{fmt, ptr};
 
 const MAX_MEMBERS: usize = 8;
 
-/// For each object of a [`Graph`], the nearest retainers on the paths to it.
+/// Groups the objects of a [`Graph`] by what keeps them alive.
 ///
-/// A retainer is known by its [name](Node::name): an object by its type, and a root by where it was
-/// made and what [holds](Node::holders) it. So a million objects that a million tables hold have one set, `{Table}`.
+/// A *retainer* is a root, or an object of a chosen kind: by default, a [mutable](Node::is_mutable) one. An object's
+/// [`RetainerSet`] has the last retainer on each path from a root to that object.
 ///
-/// It prints as a table of [`sets`](Self::sets). A precision, as in `{:.10}`, limits the rows.
+/// Retainers with the same [name](Node::name) count as one. An object is named by its type, and a root by where it was
+/// made and what [holds](Node::holders) it. So a million objects in a million tables all have the set `{Table}`.
+///
+/// `Display` prints a table of the [`sets`](Self::sets). A precision, as in `{:.10}`, limits the number of rows.
 ///
 /// ```
 /// # use tenure::{profile::*, *};
@@ -39,7 +42,8 @@ pub struct Retainers<'g> {
     is_counted: Vec<bool>,
 }
 
-/// Up to eight retainers, or "many". It prints like `{Table, root at src/vm.rs:41}`.
+/// The nearest [retainers](Retainers) of an object: up to eight names, or "many" if there are more. It prints like
+/// `{Table, root at src/vm.rs:41}`.
 ///
 /// ```
 /// # use tenure::{profile::*, *};
@@ -81,7 +85,8 @@ impl Graph {
         self.retainers_by(Node::is_mutable)
     }
 
-    /// Like [`retainers`](Self::retainers), among the roots and the objects that `is_retainer` accepts.
+    /// Like [`retainers`](Self::retainers), but the retainers are the roots and the objects for which `is_retainer`
+    /// returns true.
     ///
     /// ```
     /// tenure::Heap::new().enter(|mc| {
@@ -110,7 +115,7 @@ impl Graph {
 }
 
 impl<'g> Retainers<'g> {
-    /// The set of one node. A root's is empty.
+    /// Returns the retainer set of `node`. The set of a root is empty.
     ///
     /// # Panics
     /// If the node is of another graph.
@@ -131,7 +136,7 @@ impl<'g> Retainers<'g> {
         self.set(self.set_of[node.index as usize])
     }
 
-    /// Each set with the sum of the objects that have it, with the most bytes and owned bytes first.
+    /// Each set, with the sum of the objects that have it, largest first by `bytes + owned_bytes`.
     ///
     /// ```
     /// # use tenure::{profile::*, *};
@@ -147,7 +152,7 @@ impl<'g> Retainers<'g> {
         self.sums.iter().map(|&(set, tally)| (self.set(set), tally))
     }
 
-    /// Sums again, over just those objects of the graph that `is_counted` accepts.
+    /// Recomputes the sums, counting only the objects of the graph for which `is_counted` returns true.
     ///
     /// ```
     /// tenure::Heap::new().enter(|mc| {
@@ -171,7 +176,8 @@ impl<'g> Retainers<'g> {
         self
     }
 
-    /// Splits each set's objects by the site that made them. It keeps to the [filter](Self::filter).
+    /// Splits each set's objects by the site that made them. Objects that a [filter](Self::filter) has left out stay
+    /// out.
     ///
     /// ```
     /// # use tenure::{profile::*, *};
@@ -213,7 +219,7 @@ impl fmt::Debug for Retainers<'_> {
 }
 
 impl<'g> RetainerSet<'g> {
-    /// The members' names in order, or `None` if there are many.
+    /// The retainers' names in order, or `None` if there are more than eight.
     ///
     /// ```
     /// # use tenure::{profile::*, *};

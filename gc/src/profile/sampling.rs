@@ -6,11 +6,12 @@ use crate::{
     heap::{Mode, Mutator},
 };
 
-/// How often a heap notes a new object's [`Site`](super::Site). The default is once in 8 KiB, on average.
+/// How often a heap samples a new object, to record its [`Site`](super::Site). The default is once for every 8 KiB
+/// allocated, on average.
 ///
-/// The gaps are random, so an object's chance depends only on its size in the heap, and not on what it owns outside.
-/// Reports count each sample as the number of objects that it stands for. An object many times the size of the
-/// interval is sure to be sampled, and stands for itself alone.
+/// The gaps between samples are random, so an object's chance of being sampled depends only on its size in the heap.
+/// Memory that it owns outside the heap plays no part. Reports scale each sample up to the number of objects that it
+/// stands for. An object that is many times the size of the interval is sure to be sampled, and stands only for itself.
 ///
 /// ```
 /// use tenure::{Heap, profile::{Graph, Sampling}};
@@ -30,9 +31,9 @@ pub struct Sampling {
 }
 
 impl Sampling {
-    /// Once in so many allocated bytes, on average. Zero is [every object](Self::every_object).
+    /// Samples once for every `bytes` allocated, on average. Zero samples [every object](Self::every_object).
     ///
-    /// The estimate for a site that has `n` times this many live bytes is typically off by one part in √n.
+    /// If a site has `n * bytes` of live objects, its estimate is typically off by one part in √n.
     ///
     /// ```
     /// # use tenure::{profile::*, *};
@@ -42,7 +43,8 @@ impl Sampling {
         Self { interval: bytes, seed: 0 }
     }
 
-    /// Every object, which makes the figures exact. Each allocation then takes a lock, and 16 bytes outside the heap.
+    /// Samples every object, which makes the figures exact. Each allocation then takes a lock, and uses 16 bytes
+    /// outside the heap.
     ///
     /// ```
     /// # use tenure::{profile::*, *};
@@ -57,7 +59,7 @@ impl Sampling {
         Self::every_bytes(0)
     }
 
-    /// Seeds the random gaps. The default seed is fixed, so a run that repeats exactly has the same samples.
+    /// Seeds the random gaps between samples. The default seed is fixed, so identical runs sample the same objects.
     ///
     /// ```
     /// # use tenure::{profile::*, *};
@@ -76,10 +78,10 @@ impl Default for Sampling {
 }
 
 impl<M: Mode> Mutator<M> {
-    /// Samples the heap's new objects from now on, or changes how often. Earlier samples keep their weights.
+    /// Starts to sample the heap's new objects, or changes the rate. Earlier samples keep their weights.
     ///
-    /// It holds for every thread and every later `enter`. Another mutator that is in the heap already may first fill
-    /// the rest of its block, which is at most 32 KiB.
+    /// The setting applies to every thread and every later `enter`. Another mutator that is in the heap already may
+    /// allocate up to 32 KiB before it takes effect there.
     ///
     /// ```
     /// # use tenure::{profile::*, *};
@@ -94,7 +96,7 @@ impl<M: Mode> Mutator<M> {
         self.with_collector(|collector| collector.start_sampling(sampling.interval, sampling.seed));
     }
 
-    /// Samples no more objects. The samples so far last as long as their objects.
+    /// Stops sampling new objects. The samples taken so far last as long as their objects.
     ///
     /// ```
     /// # use tenure::{profile::*, *};

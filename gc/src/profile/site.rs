@@ -6,9 +6,10 @@ use crate::{
 };
 use std::num::NonZeroU32;
 
-/// An allocation site of one heap: a script line, a function, or whatever else the program wants objects counted by.
+/// A label for the place that allocates an object: a script line, a function, or whatever else you want to count
+/// objects by.
 ///
-/// It holds no pointer, and can be kept in an object, beside the code that it stands for.
+/// A site belongs to one heap. It holds no pointer, and can be stored in an object, beside the code that it stands for.
 ///
 /// ```
 /// use tenure::{Heap, profile::{Graph, Sampling, Site}};
@@ -28,7 +29,7 @@ pub struct Site {
 }
 
 impl<M: Mode> Mutator<M> {
-    /// The site with this name. The heap keeps each name until it is dropped.
+    /// Returns the site with this name, and makes it if it is new. The heap keeps every name until the heap is dropped.
     ///
     /// It takes a lock and looks the name up, so call it once for each site and keep the result.
     ///
@@ -42,11 +43,11 @@ impl<M: Mode> Mutator<M> {
         Site { heap: self.heap_id(), number: self.with_collector(|collector| collector.intern_site(name)) }
     }
 
-    /// Sets the site of the objects that this thread makes in this heap from now on, and returns the one before.
+    /// Sets the site of the objects that this thread allocates in this heap from now on, and returns the previous site.
     ///
-    /// It costs a comparison and a store. A thread enters a heap with no site, which reports call `(no site)`. If it
-    /// enters again from inside, both mutators have one site between them. Sites are recorded only while the heap
-    /// [samples](Self::start_sampling).
+    /// It costs a comparison and a store. A thread that enters a heap starts with no site, which reports call
+    /// `(no site)`. If the thread enters the same heap again from inside, the two mutators share one current site.
+    /// Sites are recorded only while the heap is [sampling](Self::start_sampling).
     ///
     /// # Panics
     /// If the site is of another heap.

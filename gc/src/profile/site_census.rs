@@ -9,8 +9,9 @@ use std::{collections::BTreeMap, fmt, sync::Arc};
 
 /// Estimates of the live objects that each [`Site`](super::Site) made, from the [samples](super::Sampling).
 ///
-/// It prints as a table with the biggest site first. A precision, as in `{:.10}`, limits the rows of sites. The last
-/// two rows are the sum of the estimates and the real total, which also has the objects made with sampling off.
+/// `Display` prints a table with the biggest site first. A precision, as in `{:.10}`, limits the number of sites. The
+/// last two rows are the sum of the estimates and the real total, which includes the objects that were made while
+/// sampling was off.
 ///
 /// ```
 /// # use tenure::{profile::*, *};
@@ -31,7 +32,7 @@ pub struct SiteCensus {
 }
 
 impl Census {
-    /// The same objects by the site that made them. It has no sites unless the heap has been
+    /// Groups this census's objects by the site that made them. The result has no sites unless the heap has been
     /// [sampling](crate::Mutator::start_sampling).
     ///
     /// ```
@@ -84,7 +85,7 @@ impl SiteCensus {
         Tally::sum(self.sites.get(site).into_iter().flat_map(BTreeMap::values))
     }
 
-    /// Each site's name and its estimate, with the most bytes and owned bytes first.
+    /// Each site's name and its estimate, largest first by `bytes + owned_bytes`.
     ///
     /// ```
     /// # use tenure::{profile::*, *};
@@ -100,7 +101,7 @@ impl SiteCensus {
         biggest_first(self.sites.iter().map(|(site, types)| (&**site, Tally::sum(types.values()))))
     }
 
-    /// What one site made: each type's full name and its estimate, with the most bytes and owned bytes first.
+    /// The types that `site` made: each type's full name and its estimate, largest first by `bytes + owned_bytes`.
     ///
     /// ```
     /// # use tenure::{profile::*, *};

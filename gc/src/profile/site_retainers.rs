@@ -3,10 +3,10 @@
 use super::{RetainerSet, Tally, output::printable, tally::Table};
 use std::fmt;
 
-/// Estimates of the objects that each [`Site`](super::Site) made and each set retains, from the
-/// [samples](super::Sampling).
+/// Estimates of the live objects for each pair of a [`Site`](super::Site) and a [`RetainerSet`], from the
+/// [samples](super::Sampling). They show where objects were made, and what keeps them alive.
 ///
-/// It prints as a table of [`rows`](Self::rows). A precision, as in `{:.10}`, limits them.
+/// `Display` prints a table of the [`rows`](Self::rows). A precision, as in `{:.10}`, limits the number of rows.
 ///
 /// ```
 /// # use tenure::{profile::*, *};
@@ -25,7 +25,8 @@ pub struct SiteRetainers<'g> {
 }
 
 impl<'g> SiteRetainers<'g> {
-    /// A site's name, a set, and the estimate for the objects that have both, with the biggest first.
+    /// The rows, biggest first. Each has a site's name, a retainer set, and the estimate for the objects that have
+    /// both.
     ///
     /// ```
     /// # use tenure::{profile::*, *};

@@ -35,19 +35,21 @@ const LITERAL: &str = "Object";
 impl<M: Mode> Mutator<M> {
     /// Writes the live heap in V8's `.heapsnapshot` format, which the Memory panel of Chrome DevTools opens.
     ///
-    /// An object has the same id in every snapshot of its heap, wherever it has moved, so snapshots can
-    /// be compared. For that, collections keep track of the objects of the latest snapshot, at 16 bytes each.
-    /// An object's size includes its owned bytes, up to the format's limit of 4 GiB.
+    /// An object has the same id in every snapshot of its heap, wherever it has moved, so snapshots can be compared. To
+    /// make that possible, the heap tracks the objects of the latest snapshot, at a cost of 16 bytes each. An object's
+    /// size includes its owned bytes, up to the format's limit of 4 GiB.
     ///
     /// A [sampled](Self::start_sampling) object has an edge called `site`, to a node that has its site's name and
-    /// estimate. A type called `Object` keeps its path, as DevTools would split it up like a JavaScript literal.
+    /// estimate. A type called `Object` is shown with its module path, or DevTools would split its objects into groups,
+    /// as it does JavaScript's object literals.
     ///
-    /// The heap is copied as by [`Graph::capture`], and written through a buffer once other threads run
-    /// again. Until this returns, they cannot collect.
+    /// The heap is first copied, as by [`Graph::capture`]. Other threads then run again while the copy is written
+    /// through a buffer, but they cannot collect until this returns.
     ///
     /// # Errors
-    /// The writer's, after which the heap is as usable as before. [`InvalidInput`](io::ErrorKind::InvalidInput)
-    /// if the heap has more objects or pointers than the format can count, which is about 700 million.
+    /// Any error of the writer's, after which the heap is as usable as before. Also
+    /// [`InvalidInput`](io::ErrorKind::InvalidInput), if the heap has more objects or pointers than the format can
+    /// count, which is about 700 million.
     ///
     /// # Examples
     /// ```

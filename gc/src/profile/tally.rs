@@ -4,7 +4,7 @@ use super::Node;
 use crate::config::Bytes;
 use std::{cmp::Reverse, fmt, vec};
 
-/// Sums over some objects. They are negative only in a [difference](super::Census::since).
+/// The number and the size of a group of objects. The fields are negative only in a [difference](super::Census::since).
 ///
 /// ```
 /// # use tenure::{profile::*, *};

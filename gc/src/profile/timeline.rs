@@ -16,7 +16,7 @@ use std::{
 
 /// Censuses taken over a run, to be drawn as a chart.
 ///
-/// Its clock starts when it is made, and stands still while it takes a sample. On
+/// The timeline's clock starts when the timeline is made, and stands still during each [`sample`](Self::sample). On
 /// `wasm32-unknown-unknown`, which has no clock, each sample counts as a second after the last.
 ///
 /// ```
@@ -91,7 +91,7 @@ impl Timeline {
     /// The nine types that reach the greatest sizes have a band each, and the rest share one.
     ///
     /// # Errors
-    /// The writer's.
+    /// If the writer fails.
     ///
     /// # Examples
     /// ```
@@ -113,7 +113,7 @@ impl Timeline {
     /// Like [`write_svg`](Self::write_svg), with bands for the [sites](Census::by_site). Their sizes are estimates.
     ///
     /// # Errors
-    /// The writer's.
+    /// If the writer fails.
     ///
     /// # Examples
     /// ```

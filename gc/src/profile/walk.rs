@@ -3,7 +3,7 @@
 use super::{Graph, Node, graph::HEAP};
 use std::ptr;
 
-/// One arrival of [`Graph::walk`] or [`Graph::walk_from`] at a node.
+/// Describes one arrival at a node, during [`Graph::walk`] or [`Graph::walk_from`].
 ///
 /// ```
 /// # use tenure::{profile::*, *};
@@ -22,16 +22,16 @@ pub struct Visit<'g> {
     pub node: Node<'g>,
     /// The node whose pointer was followed. A node that the walk starts from has none.
     pub parent: Option<Node<'g>>,
-    /// Whether the node is new to the walk. Only then are its own pointers followed.
+    /// Whether this is the walk's first arrival at the node. Only then are the node's own pointers followed.
     pub is_first: bool,
 }
 
 impl Graph {
     /// Walks depth first from each root, along every strong pointer once, without recursion.
     ///
-    /// `enter` is called on each arrival at a node, and gives that visit a value. `leave` is called
-    /// on the way back, once the children have been left, with the visit's value and its parent's.
-    /// The roots' parent has the value `init`, which is returned in the end.
+    /// `enter` is called on each arrival at a node, and returns a value for that visit. `leave` is called on the way
+    /// back, after the node's children, with the visit's value and its parent's value. For a root, the parent's value
+    /// is `init`, which the walk returns at the end.
     ///
     /// ```
     /// tenure::Heap::new().enter(|mc| {
@@ -53,10 +53,11 @@ impl Graph {
         self.walk_from(self.roots(), init, |visit, _| Some(enter(visit)), leave)
     }
 
-    /// Like [`walk`](Self::walk), from the nodes `starts`, and `enter` has more say.
+    /// Like [`walk`](Self::walk), but starts from the nodes in `starts`, and lets `enter` skip a node.
     ///
-    /// `enter` is also given the parent's value, to pass something down. If it returns `None`, the walk turns back as
-    /// if that pointer were not there: `leave` is not called, and the node is still new if another pointer leads to it.
+    /// `enter` also receives the parent's value, so that it can pass something down. If `enter` returns `None`, the
+    /// walk turns back as if that pointer were not there: `leave` is not called, and the node still counts as new if
+    /// another pointer leads to it.
     ///
     /// # Panics
     /// If one of `starts` is of another graph.

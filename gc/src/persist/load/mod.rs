@@ -48,8 +48,8 @@ use std::{fmt, marker::PhantomData, rc::Rc};
 
 /// Reads what [`save`](super::save) wrote, and makes its objects in this heap.
 ///
-/// It never collects, so the whole graph has to fit beside what the heap holds already. It does not read past the end of
-/// the graph.
+/// Loading never collects, so the whole graph must fit beside what the heap holds already. It reads no input beyond the
+/// end of the graph.
 ///
 /// # Errors
 /// If the file is damaged or does not fit `T`, or the heap has no room. What was made so far is then garbage.

@@ -14,10 +14,10 @@ pub use write::Writer;
 use super::{Error, FILE_FIELDS, Persist, VERSION};
 use serde::{Serializer, ser::SerializeStruct};
 
-/// Writes `value` and every object that it leads to, each once. [`load`](super::load) reads them back.
+/// Writes `value` and every object that it reaches, each once. [`load`](super::load) reads them back.
 ///
-/// `value` can be a `Gc`, or a struct or a container that holds some. A [`Weak`](crate::Weak) pointer stays set only if
-/// its target is saved too.
+/// `value` can be a `Gc`, or a struct or a container that holds some. A [`Weak`](crate::Weak) pointer is loaded as
+/// cleared unless its target is saved too.
 ///
 /// # Errors
 /// If the format fails, or the graph has a skipped variant, a cell that is mutably borrowed or a lock that stays taken.
