@@ -14,7 +14,7 @@ use std::{
 };
 
 impl<'gc, T: ?Sized, S: BuildHasher> WeakSet<'gc, T, S> {
-    /// The member that equals `value`.
+    /// Returns the member that equals `value`, if there is one.
     ///
     /// ```
     /// # use tenure::*;
@@ -50,10 +50,57 @@ impl<'gc, T: ?Sized, S: BuildHasher> WeakSet<'gc, T, S> {
         self.get(mc, value).is_some()
     }
 
-    /// The member that equals `object`, which is `object` itself if there was none.
+    /// Adds `object` unless a member equals it, and returns whether it was added.
+    ///
+    /// To get the equal member instead, use [`get_or_insert`](Self::get_or_insert).
     ///
     /// # Panics
-    /// If there is no room, as [`Mutator::alloc`] does. The set is then unchanged.
+    /// If the heap has no room, as [`Mutator::alloc`] does. The set is then unchanged.
+    ///
+    /// # Examples
+    /// ```
+    /// # use tenure::*;
+    /// # Heap::new().enter(|mc| {
+    /// let (symbols, name) = (WeakSet::<str>::new(mc), mc.alloc_str("name"));
+    /// assert!(symbols.insert(mc, name));
+    /// assert!(!symbols.insert(mc, name) && !symbols.insert(mc, mc.alloc_str("name")));
+    /// # });
+    /// ```
+    #[track_caller]
+    pub fn insert<M: Mode>(self, mc: &'gc Mutator<M>, object: Gc<'gc, T>) -> bool
+    where
+        T: Hash + Eq,
+    {
+        or_panic(self.try_insert(mc, object))
+    }
+
+    /// Like [`insert`](Self::insert), but returns an error instead of panicking.
+    ///
+    /// # Errors
+    /// If the heap has no room. The set is then unchanged.
+    ///
+    /// # Examples
+    /// ```
+    /// # use tenure::*;
+    /// Heap::builder().max_heap(1 << 20).build()?.enter(|mc| {
+    ///     let (set, numbers) = (WeakSet::new(mc), Vec::from_iter((0..20_000).map(|number| mc.alloc(number))));
+    ///     assert!(numbers.iter().any(|&number| set.try_insert(mc, number).is_err()));
+    /// });
+    /// # Ok::<(), ConfigError>(())
+    /// ```
+    pub fn try_insert<M: Mode>(self, mc: &'gc Mutator<M>, object: Gc<'gc, T>) -> Result<bool, OutOfMemory>
+    where
+        T: Hash + Eq,
+    {
+        let search = self.search(mc, self.hasher().hash_one(&*object), |member| *member == *object);
+        let is_new = search.found.is_none();
+        search.or_insert(mc, object).map(|_| is_new)
+    }
+
+    /// Returns the member that equals `object`. If there is none, inserts `object` and returns it.
+    ///
+    /// # Panics
+    /// If the heap has no room, as [`Mutator::alloc`] does. The set is then unchanged.
     ///
     /// # Examples
     /// ```
@@ -75,7 +122,7 @@ impl<'gc, T: ?Sized, S: BuildHasher> WeakSet<'gc, T, S> {
     /// Like [`get_or_insert`](Self::get_or_insert), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// If there is no room. The set is then unchanged.
+    /// If the heap has no room. The set is then unchanged.
     ///
     /// # Examples
     /// ```
@@ -93,10 +140,11 @@ impl<'gc, T: ?Sized, S: BuildHasher> WeakSet<'gc, T, S> {
         self.search(mc, self.hasher().hash_one(&*object), |member| *member == *object).or_insert(mc, object)
     }
 
-    /// The member that equals `value`. If there is none, it is what `make` returns, which should equal `value`.
+    /// Returns the member that equals `value`. If there is none, inserts and returns the result of `make`, which should
+    /// equal `value`.
     ///
     /// # Panics
-    /// If there is no room, as [`Mutator::alloc`] does. Nothing is inserted then.
+    /// If the heap has no room, as [`Mutator::alloc`] does. Nothing is inserted then.
     ///
     /// # Examples
     /// ```
@@ -124,7 +172,7 @@ impl<'gc, T: ?Sized, S: BuildHasher> WeakSet<'gc, T, S> {
     /// Like [`get_or_insert_with`](Self::get_or_insert_with), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// If `make` fails, or there is no room to add what it made. The set is then unchanged.
+    /// If `make` fails, or the heap has no room to add what it made. The set is then unchanged.
     ///
     /// # Examples
     /// ```
@@ -148,6 +196,24 @@ impl<'gc, T: ?Sized, S: BuildHasher> WeakSet<'gc, T, S> {
         Q: ?Sized + Hash + Eq,
     {
         self.try_find_or_insert_with(mc, self.hasher().hash_one(value), |member| member.borrow() == value, make)
+    }
+
+    /// Removes the member that equals `value`, and returns whether there was one.
+    ///
+    /// ```
+    /// # use tenure::*;
+    /// # Heap::new().enter(|mc| {
+    /// let symbols = WeakSet::<str>::new(mc);
+    /// symbols.insert(mc, mc.alloc_str("name"));
+    /// assert_eq!((symbols.remove(mc, "name"), symbols.remove(mc, "name")), (true, false));
+    /// # });
+    /// ```
+    pub fn remove<M: Mode, Q>(self, mc: &'gc Mutator<M>, value: &Q) -> bool
+    where
+        T: Borrow<Q>,
+        Q: ?Sized + Hash + Eq,
+    {
+        self.take(mc, value).is_some()
     }
 
     /// Removes the member that equals `value`, and returns it.

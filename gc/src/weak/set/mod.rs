@@ -3,7 +3,10 @@
 mod by_hash;
 mod by_value;
 
-use super::{entry::Entry, table::TableRef};
+use super::{
+    entry::Entry,
+    table::{Table, TableRef},
+};
 use crate::{
     heap::{Admits, Mode, Mutator, or_panic},
     object::{Gc, Leaf, Role},
@@ -13,11 +16,12 @@ use std::hash::RandomState;
 
 /// A set of objects that are looked up by value and are not kept alive: an interning table.
 ///
-/// An object leaves the set when a [`Weak`](crate::Weak) pointer to it would be cleared. A `WeakSet`
-/// is a pointer: its copies are the same set. `Hash`, `Eq` and the hasher run with no lock held, so they may
+/// An object leaves the set when a [`Weak`](crate::Weak) pointer to it would be cleared. A `WeakSet` is a pointer to a
+/// table in the heap, so its copies are the same set. `Hash`, `Eq` and the hasher run with no lock held, so they may
 /// themselves use the set, or panic.
 ///
-/// `S` is the [hasher](Self::with_hasher). Members that keep their own hash are looked up with [`find`](Self::find).
+/// `S` is the [hasher](Self::with_hasher). If the members cache their own hashes, look them up with
+/// [`find`](Self::find).
 ///
 /// ```
 /// use tenure::{Gc, Heap, WeakSet};
@@ -38,7 +42,7 @@ impl<'gc, T: ?Sized> WeakSet<'gc, T> {
     /// Makes an empty set.
     ///
     /// # Panics
-    /// If there is no room, as [`Mutator::alloc`] does.
+    /// If the heap has no room, as [`Mutator::alloc`] does.
     ///
     /// # Examples
     /// ```
@@ -55,7 +59,7 @@ impl<'gc, T: ?Sized> WeakSet<'gc, T> {
     /// Like [`new`](Self::new), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// If there is no room.
+    /// If the heap has no room.
     ///
     /// # Examples
     /// ```
@@ -72,12 +76,13 @@ impl<'gc, T: ?Sized> WeakSet<'gc, T> {
 }
 
 impl<'gc, T: ?Sized, S> WeakSet<'gc, T, S> {
-    /// Makes an empty set that hashes values with `hasher`. The heap's mode must admit it.
+    /// Makes an empty set that hashes values with `hasher`. The hasher is stored in the heap, so the heap's mode must
+    /// [admit](Admits) it.
     ///
     /// A set that is only used [by hash](Self::find) needs no hasher, and can be given `()`.
     ///
     /// # Panics
-    /// If there is no room, as [`Mutator::alloc`] does.
+    /// If the heap has no room, as [`Mutator::alloc`] does.
     ///
     /// # Examples
     /// ```
@@ -101,7 +106,7 @@ impl<'gc, T: ?Sized, S> WeakSet<'gc, T, S> {
     /// Like [`with_hasher`](Self::with_hasher), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// If there is no room.
+    /// If the heap has no room.
     ///
     /// # Examples
     /// ```
@@ -119,7 +124,7 @@ impl<'gc, T: ?Sized, S> WeakSet<'gc, T, S> {
         unsafe { TableRef::with_hasher(mc, Role::Weak, hasher) }.map(Self)
     }
 
-    /// The set's hasher. A member that was inserted by value is [found](Self::find) under the hash that this gives it.
+    /// The set's hasher. Use it to compute the hash for [`find`](Self::find), if the member was inserted by value.
     ///
     /// ```
     /// # use tenure::*;
@@ -135,7 +140,7 @@ impl<'gc, T: ?Sized, S> WeakSet<'gc, T, S> {
         self.0.hasher()
     }
 
-    /// The members that the set has now, in no order. It may be changed while they are read.
+    /// Iterates over a snapshot of the members, in no particular order. The set may be changed during the iteration.
     ///
     /// ```
     /// # use tenure::*;
@@ -149,6 +154,28 @@ impl<'gc, T: ?Sized, S> WeakSet<'gc, T, S> {
     /// ```
     pub fn iter<M: Mode>(self, mc: &'gc Mutator<M>) -> impl ExactSizeIterator<Item = Gc<'gc, T>> + use<'gc, T, S, M> {
         self.0.lock(mc).read_visible(mc, Entry::key).into_iter()
+    }
+
+    /// Removes the members for which `keep` returns false.
+    ///
+    /// `keep` is called for each member that [`iter`](Self::iter) would yield at the start, and may use the set or
+    /// panic. No member is hashed or compared, so this also works for a set that has no hasher.
+    ///
+    /// ```
+    /// # use tenure::*;
+    /// # Heap::new().enter(|mc| {
+    /// let numbers = WeakSet::<u32>::new(mc);
+    /// numbers.insert(mc, mc.alloc(1));
+    /// numbers.insert(mc, mc.alloc(9));
+    /// numbers.retain(mc, |number| *number > 5);
+    /// assert!(!numbers.contains(mc, &1) && numbers.contains(mc, &9));
+    /// # });
+    /// ```
+    pub fn retain<M: Mode>(self, mc: &'gc Mutator<M>, mut keep: impl FnMut(Gc<'gc, T>) -> bool) {
+        let members = self.0.lock(mc).read_visible(mc, |entry| Some((entry.cell.hash, entry.key()?)));
+        for (hash, member) in members.into_iter().filter(|&(_, member)| !keep(member)) {
+            remove_member(&mut self.0.lock(mc), mc, hash, member);
+        }
     }
 
     /// Removes every member.
@@ -166,10 +193,10 @@ impl<'gc, T: ?Sized, S> WeakSet<'gc, T, S> {
         self.0.lock(mc).clear();
     }
 
-    /// Moves the members to the smallest table that suits them, if the heap has room for that.
+    /// Shrinks the set's storage to suit its members, if the heap has room for the new storage.
     ///
-    /// A program need not call this. Collections free the entries of dead members, and a major one
-    /// shrinks a table that has stayed mostly empty.
+    /// A program need not call this. Collections free the entries of dead members, and a major collection shrinks a set
+    /// that has stayed mostly empty.
     ///
     /// ```
     /// # use tenure::*;
@@ -188,7 +215,7 @@ impl<'gc, T: ?Sized, S> WeakSet<'gc, T, S> {
         self.0.lock(mc).shrink_to_fit(mc);
     }
 
-    /// The number of members, with the dead ones that no collection has removed yet.
+    /// The number of members. An unreachable member counts until a collection has removed it.
     ///
     /// ```
     /// # use tenure::*;
@@ -218,4 +245,30 @@ impl<'gc, T: ?Sized, S> WeakSet<'gc, T, S> {
     pub fn is_empty<M: Mode>(self, mc: &'gc Mutator<M>) -> bool {
         self.len(mc) == 0
     }
+
+    /// Whether both are the same set.
+    ///
+    /// ```
+    /// # use tenure::*;
+    /// # Heap::new().enter(|mc| {
+    /// let symbols = WeakSet::<str>::new(mc);
+    /// let copy = symbols;
+    /// assert!(symbols.ptr_eq(copy) && !symbols.ptr_eq(WeakSet::new(mc)));
+    /// # });
+    /// ```
+    pub fn ptr_eq(self, other: Self) -> bool {
+        self.0.ptr_eq(other.0)
+    }
+}
+
+/// Removes this very object from under `hash`, and returns it if it was there.
+fn remove_member<'gc, T: ?Sized, M: Mode>(
+    table: &mut Table<'gc, T, ()>,
+    mc: &'gc Mutator<M>,
+    hash: u64,
+    member: Gc<'gc, T>,
+) -> Option<Gc<'gc, T>> {
+    let entry = table.find(hash, |entry| entry.visible_key(mc).is_some_and(|key| Gc::ptr_eq(key, member)))?;
+    table.remove(entry);
+    Some(member)
 }
