@@ -90,7 +90,7 @@ impl MarkPass {
 
     /// Whether only [deciding](Self::decide) is left, unless a minor collection finds more.
     pub(crate) fn is_drained(&self) -> bool {
-        !self.is_tracing() && self.references.is_drained(&self.team.leader.discovered)
+        !self.is_tracing() && (processing().is_none() || self.references.is_drained(&self.team.leader.discovered))
     }
 
     pub(crate) fn verdict(&self) -> Verdict {
