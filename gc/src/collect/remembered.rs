@@ -6,12 +6,13 @@ use crate::{
     platform::{
         Address,
         fallible::{Refused, TryPush},
+        hash::AddressSet,
         sync::Mutex,
     },
     space::Spaces,
     tracing::{Findings, RescanBlocks, cards::SortedCards},
 };
-use std::{collections::HashSet, mem, sync::Arc};
+use std::{mem, sync::Arc};
 
 #[derive(Default)]
 pub(super) struct RememberedSet {
@@ -153,7 +154,7 @@ impl RememberedSet {
     }
 
     /// For `verify`: all the logged cards, or `None` if the next minor collection scans every old object.
-    pub(super) fn logged(&self, world: &World<'_>) -> Option<HashSet<Card>> {
+    pub(super) fn logged(&self, world: &World<'_>) -> Option<AddressSet<Card>> {
         let logs: Option<Vec<_>> = world.card_logs().map(|log| log.to_vec()).collect();
         Some(logs.filter(|_| !self.has_overflowed)?.concat().into_iter().chain(self.cards.iter().copied()).collect())
     }

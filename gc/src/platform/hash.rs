@@ -1,7 +1,7 @@
 //! Mixing the bits of a hash.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     hash::{BuildHasherDefault, Hasher},
 };
 
@@ -14,8 +14,9 @@ pub(crate) fn folded_multiply(value: u64) -> u64 {
     product as u64 ^ (product >> 64) as u64
 }
 
-/// A map whose keys are addresses, or wrap one.
+// For keys that are addresses, or wrap one.
 pub(crate) type AddressMap<K, V> = HashMap<K, V, BuildHasherDefault<WordHasher>>;
+pub(crate) type AddressSet<K> = HashSet<K, BuildHasherDefault<WordHasher>>;
 
 /// Fibonacci hashing. No input chooses an address, so the maps need no SipHash.
 #[derive(Default)]

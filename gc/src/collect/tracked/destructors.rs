@@ -49,7 +49,6 @@ impl Destructors {
         Ok(())
     }
 
-    #[inline(never)]
     fn take_from(&mut self, log: &DestructorLog) {
         let (reserved, objects) = log.drain();
         self.reserved -= reserved;

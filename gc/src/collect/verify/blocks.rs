@@ -3,14 +3,14 @@
 use super::Fault;
 use crate::{
     memory::{BLOCK_BYTES, Bitmap, Block, BlockKind, Card},
+    platform::hash::AddressSet,
     space::Spaces,
 };
-use std::collections::HashSet;
 
 pub(super) fn check(spaces: &Spaces, is_marking: bool) -> Result<(), Fault> {
     let Spaces { store, nursery, old, large, vacated } = spaces;
     let may_have_marks = |kind| kind == BlockKind::Unswept || (kind == BlockKind::Old && is_marking);
-    let (mut seen, mut listed) = (HashSet::new(), 0);
+    let (mut seen, mut listed) = (AddressSet::default(), 0);
     let mut check_all = |blocks: &mut dyn Iterator<Item = Block>, kinds: &[BlockKind]| {
         for block in blocks {
             listed += BLOCK_BYTES - block.trimmed_bytes();

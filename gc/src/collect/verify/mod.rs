@@ -10,9 +10,9 @@ mod objects;
 use super::Parts;
 use crate::{
     mutator::World,
-    platform::{Address, abort::abort, on_demand::OnDemand},
+    platform::{Address, abort::abort, hash::AddressSet, on_demand::OnDemand},
 };
-use std::{collections::HashSet, mem};
+use std::mem;
 
 /// A description of the first thing found wrong.
 type Fault = String;
@@ -48,7 +48,7 @@ pub(super) fn checks() -> &'static Checks {
 #[derive(Default)]
 pub(super) struct Verifier {
     /// The young objects: those made since the last collection, and those that it left young or unlisted.
-    young: HashSet<Address>,
+    young: AddressSet<Address>,
     /// Whether the heap was pretenuring at the last check.
     had_unlisted: bool,
 }

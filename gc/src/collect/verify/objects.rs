@@ -6,22 +6,22 @@ use crate::{
     memory::{Bitmap, Block, BlockKind, CARD_BYTES, Card, Words},
     mutator::{RootRef, World},
     object::{Flags, MAX_SMALL_BYTES, Object, PackedWord, PointerMap, State, Tracer, Visitor},
-    platform::{Address, WORD, copies::registry, sort},
+    platform::{Address, WORD, copies::registry, hash::AddressSet, sort},
 };
-use std::{collections::HashSet, ops::Range};
+use std::ops::Range;
 
 /// Returns the young objects that are reachable. `known` has all young objects, or is `None` if a
 /// collection has just copied them. If the heap `has_unlisted` objects, those count as young, and nothing remembers them.
 pub(super) fn check(
     parts: &Parts,
     world: &World<'_>,
-    known: Option<&HashSet<Address>>,
+    known: Option<&AddressSet<Address>>,
     is_marking: bool,
     has_unlisted: bool,
-) -> Result<HashSet<Address>, Fault> {
+) -> Result<AddressSet<Address>, Fault> {
     let logged = parts.remembered.logged(world).filter(|_| !has_unlisted);
     let mut check =
-        Check { parts, logged, known, is_marking, has_unlisted, reached: HashSet::new(), pending: Vec::new() };
+        Check { parts, logged, known, is_marking, has_unlisted, reached: AddressSet::default(), pending: Vec::new() };
 
     let mut result = Ok(());
     world.scan_all_roots(|root| {
@@ -54,7 +54,7 @@ pub(super) fn check(
 
 /// Checks that all that the roots reach is marked. No object is young, and the weak references are processed.
 pub(super) fn check_marks(world: &World<'_>) -> Result<(), Fault> {
-    let (mut traced, mut seen) = (Traced::default(), HashSet::new());
+    let (mut traced, mut seen) = (Traced::default(), AddressSet::default());
     world.scan_all_roots(|root| Tracer::with(&mut traced, Tracer::ALL_COVERED, |tracer| root.trace(tracer)));
     while let Some(object) = traced.targets.pop() {
         let (info, start) = (object.info(), object.address());
@@ -72,11 +72,11 @@ pub(super) fn check_marks(world: &World<'_>) -> Result<(), Fault> {
 struct Check<'a> {
     parts: &'a Parts,
     /// `None` if the next minor collection scans every old object, or has nothing to copy.
-    logged: Option<HashSet<Card>>,
-    known: Option<&'a HashSet<Address>>,
+    logged: Option<AddressSet<Card>>,
+    known: Option<&'a AddressSet<Address>>,
     is_marking: bool,
     has_unlisted: bool,
-    reached: HashSet<Address>,
+    reached: AddressSet<Address>,
     pending: Vec<Object>,
 }
 

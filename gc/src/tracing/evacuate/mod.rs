@@ -193,7 +193,7 @@ impl Reachability for Evacuator<'_, '_> {
 }
 
 /// An evacuator whose code is compiled to know that no cycle is under way, unless `IN_CYCLE`, and that it runs alone,
-/// unless `PARALLEL`. Only the loop that [copies](Self::follow_edges) is worth such variants.
+/// unless `PARALLEL`. Only the two loops of the [`schedule`] are worth such variants.
 #[repr(transparent)]
 struct Evacuating<'a, 's, const IN_CYCLE: bool, const PARALLEL: bool>(Evacuator<'a, 's>);
 

@@ -42,7 +42,10 @@ impl Worker for Evacuator<'_, '_> {
         unsafe {
             while scanned < fuel && !self.work.is_empty() {
                 if self.work.edges.len() == 0 {
-                    scanned += General::of(self).list_edges(fuel - scanned);
+                    scanned += match self.is_in_cycle {
+                        false => Evacuating::<false, true>::of(self).list_edges(fuel - scanned),
+                        true => General::of(self).list_edges(fuel - scanned),
+                    };
                 }
                 let left = fuel.saturating_sub(scanned);
                 scanned += match (self.is_in_cycle, is_parallel) {
@@ -93,7 +96,7 @@ impl<const IN_CYCLE: bool, const PARALLEL: bool> Evacuating<'_, '_, IN_CYCLE, PA
     /// # Safety
     /// As for [`Worker::run`].
     #[inline(never)]
-    pub(super) unsafe fn follow_edges(&mut self, fuel: usize) -> usize {
+    unsafe fn follow_edges(&mut self, fuel: usize) -> usize {
         let mut left = fuel;
         let mut unfetched = Unfetched::all(self.0.work.edges.as_mut_slice());
         while left > 0 {
@@ -123,9 +126,7 @@ impl<const IN_CYCLE: bool, const PARALLEL: bool> Evacuating<'_, '_, IN_CYCLE, PA
         }
         fuel - left
     }
-}
 
-impl General<'_, '_> {
     /// Scans listed objects, arrays and cards, until they have given a batch of edges or it has scanned about
     /// `fuel` objects. Returns how many it did.
     ///
@@ -151,7 +152,7 @@ impl General<'_, '_> {
                     }
                 } else if wants_more && let Some(piece) = self.0.work.pop_piece() {
                     scanned += piece.cost();
-                    self.scan_piece(piece);
+                    self.general().scan_piece(piece);
                     continue;
                 } else if wants_more && self.0.unpack_card() {
                     continue;
@@ -174,13 +175,26 @@ impl General<'_, '_> {
         // SAFETY: this worker won the object, so no other scans it.
         unsafe {
             if self.begin_grey(grey, info) {
-                self.rescan_object(grey.object(), info);
+                self.general().rescan_object(grey.object(), info);
             } else {
                 self.scan_object(grey.object(), info, grey.is_old());
             }
         }
     }
 
+    /// Comes before scanning `grey`, and returns whether that is a rescan which is to be measured.
+    #[inline(always)]
+    fn begin_grey(&mut self, grey: Grey, info: &TypeInfo) -> bool {
+        self.0.is_promoting = grey.is_old();
+        if IN_CYCLE {
+            self.0.set_rescanned(grey.is_remembered().then(|| grey.object()));
+        }
+        // The commonest objects are spared that, and are counted as their cards are unpacked.
+        matches!(info.scan, Scan::Traced | Scan::Sequence) && grey.is_remembered()
+    }
+}
+
+impl General<'_, '_> {
     /// Like [`Self::scan_grey`], in little code.
     ///
     /// # Safety
@@ -195,15 +209,6 @@ impl General<'_, '_> {
                 self.scan_out_of_line(object, info, grey.is_old())
             }
         }
-    }
-
-    /// Comes before scanning `grey`, and returns whether that is a rescan which is to be measured.
-    #[inline(always)]
-    fn begin_grey(&mut self, grey: Grey, info: &TypeInfo) -> bool {
-        self.0.is_promoting = grey.is_old();
-        self.0.set_rescanned(grey.is_remembered().then(|| grey.object()));
-        // The commonest objects are spared that, and are counted as their cards are unpacked.
-        matches!(info.scan, Scan::Traced | Scan::Sequence) && grey.is_remembered()
     }
 
     /// # Safety

@@ -233,7 +233,7 @@ impl<const IN_SLICES: bool, const PARALLEL: bool> Marking<IN_SLICES, PARALLEL> {
                     self.scan_slice(piece);
                     continue;
                 } else if let Some(object) = with_buffers.pop() {
-                    self.blacken(object);
+                    self.blacken(object, None);
                     continue;
                 } else {
                     break;
@@ -242,7 +242,7 @@ impl<const IN_SLICES: bool, const PARALLEL: bool> Marking<IN_SLICES, PARALLEL> {
                 if header.is_plain() && header.info().simple_bytes != 0 {
                     self.blacken_simple(object, header.info());
                 } else {
-                    self.blacken_or_prefetch(object, &mut with_buffers);
+                    self.blacken(object, Some(&mut with_buffers));
                 }
             }
         }
@@ -271,30 +271,22 @@ impl<const IN_SLICES: bool, const PARALLEL: bool> Marking<IN_SLICES, PARALLEL> {
         }
     }
 
-    /// An object whose pointers may be in a buffer waits in `with_buffers`, while that is fetched.
+    /// Scans any object. One whose pointers may be in a buffer first waits in `with_buffers`, while that is fetched.
     ///
     /// # Safety
     /// The object and those in the queue came from this worker's list.
-    #[inline(always)]
-    unsafe fn blacken_or_prefetch(&mut self, mut object: Object, with_buffers: &mut PrefetchQueue<'_, Object>) {
+    #[inline(never)]
+    unsafe fn blacken(&mut self, mut object: Object, with_buffers: Option<&mut PrefetchQueue<'_, Object>>) {
         // SAFETY: an object from this worker's list is its alone, and marking moves nothing.
         unsafe {
             let info = object.header_unchecked().info();
-            if info.may_own_pointers() {
+            if info.may_own_pointers()
+                && let Some(with_buffers) = with_buffers
+            {
                 object.prefetch_buffers(info);
                 let Some(oldest) = with_buffers.exchange(object) else { return };
                 object = oldest;
             }
-            self.blacken(object);
-        }
-    }
-
-    /// # Safety
-    /// The object came from this worker's list.
-    #[inline(never)]
-    unsafe fn blacken(&mut self, object: Object) {
-        // SAFETY: an object from this worker's list is its alone, and marking moves nothing.
-        unsafe {
             let header = object.header_unchecked();
             self.0.count(object, header);
             self.scan_object(object, header.info(), true);
