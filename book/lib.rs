@@ -54,6 +54,7 @@ mod tests {
     use std::{fs, path::Path};
 
     const README: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../README.md");
+    const CRATE_README: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../gc/README.md");
     const SOURCE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src");
 
     /// The targets of a file's inline links. mdBook does not fail if one is missing.
@@ -86,6 +87,14 @@ mod tests {
         for page in summary {
             assert!(TESTED_PAGES.contains(&page.as_str()), "add {page} to `pages!` in book/lib.rs");
         }
+    }
+
+    /// crates.io shows it, and has none of the files that a relative link would lead to.
+    #[test]
+    fn the_crates_readme_has_the_same_program_and_no_relative_link() {
+        let program = |file| fs::read_to_string(file).unwrap().split("```").nth(1).unwrap().to_owned();
+        assert_eq!(program(CRATE_README), program(README));
+        assert!(links(Path::new(CRATE_README)).iter().all(|link| link.starts_with("https://")));
     }
 
     #[test]
