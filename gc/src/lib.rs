@@ -28,7 +28,10 @@
 //! 3. A `Gc` stays in its [`Heap`], and on its thread. Heaps can be [entered](Heap::enter) inside one
 //!    another, and the outer one then puts its collections off.
 //! 4. A type that can hold a `Gc` cannot implement `Drop`. Its fields can.
-
+//!
+//! # Cargo features
+//!
+#![doc = include_str!("features.md")]
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![warn(missing_docs, missing_debug_implementations)]
 

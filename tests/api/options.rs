@@ -1,7 +1,7 @@
 //! Options from the builder, from text and from the environment.
 
 use std::time::Duration;
-use tenure::Heap;
+use tenure::{Heap, Stress};
 use tenure_tests::{Node, exact_heap, in_child, panic_message};
 
 fn nursery_bytes(heap: &Heap) -> usize {
@@ -278,4 +278,15 @@ fn log_prints_one_line_per_collection() {
         matches!(lines[..], [minor, major] if minor.contains("#1 minor") && major.contains("#2 major")),
         "{lines:?}"
     );
+}
+
+#[test]
+fn the_builder_has_a_method_for_each_switch() {
+    let run = in_child("", || {
+        let builder = Heap::builder().log(true).verify(true).repeatable(true).stress(Stress::Major);
+        builder.build().unwrap().enter(|mc| mc.safepoint());
+    });
+    assert_eq!(run.stderr.lines().filter(|line| line.contains(" major (stress)")).count(), 2, "{}", run.stderr);
+    let silenced = in_child("log", || Heap::builder().log(false).build().unwrap().enter(|mc| mc.collect()));
+    assert_eq!(silenced.stderr, "");
 }
