@@ -51,6 +51,11 @@ fn pinning() {
 }
 
 #[test]
+fn making_a_weak_pointer() {
+    assert_refused_inside("make a weak reference", |code, mc| (code.downgrade)(mc, mc.alloc(0)));
+}
+
+#[test]
 fn using_a_weak_table() {
     assert_refused_inside("use a weak table", |code, mc| (code.look_up)(mc, WeakMap::new(mc), mc.alloc(0)));
 }

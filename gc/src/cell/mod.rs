@@ -32,7 +32,7 @@ pub use rw_lock::{
     GcMappedRwLockReadGuard, GcMappedRwLockWriteGuard, GcRwLock, GcRwLockReadGuard, GcRwLockUpgradableReadGuard,
     GcRwLockWriteGuard,
 };
-pub(crate) use table_lock::TableLock;
+pub(crate) use table_lock::{TableGuard, TableLock};
 
 /// Gives a guard that wraps another one the traits that lead to its value.
 macro_rules! forward_guard {

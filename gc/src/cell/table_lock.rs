@@ -3,19 +3,31 @@
 use crate::{
     mutator::barrier,
     object::{PointerMap, Trace, Tracer},
-    platform::sync::{Mutex, MutexGuard},
 };
+use std::marker::PhantomData;
 
-/// It is only ever a part of an object's own payload, and its content owns nothing that is worth measuring.
-pub(crate) struct TableLock<T>(Mutex<T>);
+// Elsewhere std's lock may own memory, which would give each table a destructor and could not fail cleanly.
+cfg_select! {
+    any(target_os = "linux", target_os = "android", target_os = "freebsd", windows) => {
+        use crate::platform::sync::Mutex as Lock;
+        pub(crate) use crate::platform::sync::MutexGuard as TableGuard;
+    }
+    _ => {
+        pub(crate) use crate::platform::spin_lock::SpinGuard as TableGuard;
+        use crate::platform::spin_lock::SpinLock as Lock;
+    }
+}
+
+/// Its content owns nothing that is worth measuring. Like a `GcMutex`, it has no poisoning and so is not unwind safe.
+pub(crate) struct TableLock<T>(Lock<T>, PhantomData<&'static (dyn Send + Sync)>);
 
 impl<T> TableLock<T> {
     pub(crate) fn new(value: T) -> Self {
-        Self(Mutex::new(value))
+        Self(Lock::new(value), PhantomData)
     }
 
     #[inline]
-    pub(crate) fn lock(&self) -> MutexGuard<'_, T> {
+    pub(crate) fn lock(&self) -> TableGuard<'_, T> {
         let guard = self.0.lock();
         barrier::before_write(self);
         guard
@@ -23,6 +35,7 @@ impl<T> TableLock<T> {
 }
 
 // SAFETY: the value is traced in place, and every guard is made with the barrier. A guard borrows the mutator.
+// The lock is only ever in an object's own payload, so it has no address outside the heap to report.
 unsafe impl<T: Trace> Trace for TableLock<T> {
     const POINTERS: PointerMap = PointerMap::TRACED;
 

@@ -1,4 +1,4 @@
-//! A lock for a pass's workers, which hold it for a moment. It never allocates and never sleeps.
+//! A lock for those who hold it for a moment, as a pass's workers do. It never allocates and never sleeps.
 
 use super::sync::spin_briefly;
 use std::{
@@ -23,6 +23,11 @@ unsafe impl<T: Send> Sync for SpinLock<T> {}
 impl<T> SpinLock<T> {
     pub(crate) fn new(value: T) -> Self {
         Self { is_locked: AtomicBool::new(false), value: UnsafeCell::new(value) }
+    }
+
+    #[allow(dead_code, reason = "only some systems' weak tables use it")]
+    pub(crate) fn get_mut(&mut self) -> &mut T {
+        self.value.get_mut()
     }
 
     #[inline]

@@ -12,7 +12,7 @@ use crate::{
 };
 use std::ops::Range;
 
-/// A pass that scans objects. The provided methods are compiled into each pass's loop.
+/// A pass that scans objects. The provided methods are compiled for each pass.
 ///
 /// The unsafe ones share a contract: the caller [may touch](super#who-may-touch-an-object) the
 /// value, and the descriptor, map or elements that it gives are the value's own.

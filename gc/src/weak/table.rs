@@ -5,11 +5,11 @@
 
 use super::entry::{Entry, TableObject};
 use crate::{
-    cell::TableLock,
+    cell::{TableGuard, TableLock},
     heap::{Mode, Mutator, Placement},
     mutator::barrier,
     object::{Gc, Leaf, Object, PointerMap, ReferenceQueue, Role, Trace, Tracer, WeakSlot, WeakTable},
-    platform::{fallible::TryPush, sync::MutexGuard},
+    platform::fallible::TryPush,
     sizing::OutOfMemory,
     tracing::Verdict,
 };
@@ -51,7 +51,7 @@ impl<'gc, K: ?Sized, V, S> TableRef<'gc, K, V, S> {
 
     /// Locks the table, and catches up with what the collector did to it.
     #[inline]
-    pub(crate) fn lock<M: Mode>(&self, mc: &'gc Mutator<M>) -> MutexGuard<'_, Table<'gc, K, V>> {
+    pub(crate) fn lock<M: Mode>(&self, mc: &'gc Mutator<M>) -> TableGuard<'_, Table<'gc, K, V>> {
         mc.home().require("use a weak table in a heap");
         mc.require_own(Gc::object(self.0));
         let mut table = self.0.0.lock();
@@ -63,7 +63,7 @@ impl<'gc, K: ?Sized, V, S> TableRef<'gc, K, V, S> {
 
     /// Locks the table to read its entries, for a caller that has no mutator.
     #[cfg(feature = "serde")]
-    pub(crate) fn lock_as_it_is(&self) -> MutexGuard<'_, Table<'gc, K, V>> {
+    pub(crate) fn lock_as_it_is(&self) -> TableGuard<'_, Table<'gc, K, V>> {
         self.0.0.lock()
     }
 

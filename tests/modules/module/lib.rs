@@ -5,7 +5,7 @@ mod private_heap;
 
 pub use private_heap::PrivateHeap;
 
-use tenure::{Gc, GcCell, Handle, Heap, Mutator, Trace, WeakMap};
+use tenure::{Gc, GcCell, Handle, Heap, Mutator, Trace, Weak, WeakMap};
 
 pub type Slot<'gc> = GcCell<Gc<'gc, u64>>;
 
@@ -24,6 +24,7 @@ pub struct Actions {
     pub drop_handle: fn(Handle<u64>),
     pub pin: for<'gc> fn(&'gc Mutator, Gc<'gc, u64>),
     pub look_up: for<'gc> fn(&'gc Mutator, WeakMap<'gc, u64, u64>, Gc<'gc, u64>),
+    pub downgrade: for<'gc> fn(&'gc Mutator, Gc<'gc, u64>),
     pub collect: fn(&mut Mutator),
     pub collect_minor: fn(&mut Mutator),
     pub step_outside: fn(&mut Mutator),
@@ -66,6 +67,7 @@ pub static ACTIONS: Actions = Actions {
     drop_handle: drop,
     pin: |mc, object| drop(mc.pin(object)),
     look_up: |mc, map, key| _ = map.get(mc, key),
+    downgrade: |mc, target| _ = Weak::new(mc, target),
     collect: Mutator::collect,
     collect_minor: Mutator::collect_minor,
     step_outside: |mc| mc.outside(|| ()),

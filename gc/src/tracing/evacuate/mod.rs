@@ -193,7 +193,8 @@ impl Reachability for Evacuator<'_, '_> {
 }
 
 /// An evacuator whose code is compiled to know that no cycle is under way, unless `IN_CYCLE`, and that it runs alone,
-/// unless `PARALLEL`. Only the two loops of the [`schedule`] are worth such variants.
+/// unless `PARALLEL`. Only the two loops of the [`schedule`] are worth such variants. One that is `PARALLEL` is
+/// also right for a worker that is alone.
 #[repr(transparent)]
 struct Evacuating<'a, 's, const IN_CYCLE: bool, const PARALLEL: bool>(Evacuator<'a, 's>);
 

@@ -4,9 +4,9 @@
 
 use super::{WeakSet, remove_member};
 use crate::{
+    cell::TableGuard,
     heap::{Mode, Mutator, or_panic},
     object::Gc,
-    platform::sync::MutexGuard,
     sizing::OutOfMemory,
     weak::{entry::Entry, table::Table},
 };
@@ -159,7 +159,7 @@ impl<'gc, T: ?Sized, S> WeakSet<'gc, T, S> {
 
 /// The end of a search, with the table still locked.
 pub(super) struct Search<'a, 'gc, T: ?Sized> {
-    table: MutexGuard<'a, Table<'gc, T, ()>>,
+    table: TableGuard<'a, Table<'gc, T, ()>>,
     hash: u64,
     pub(super) found: Option<Gc<'gc, T>>,
 }
