@@ -61,11 +61,10 @@ const HAS_SERIAL: u64 = 1;
 const HAS_REUSED_HOLES: u64 = 2;
 const SERIAL_SHIFT: u32 = 2;
 
-/// What is known about a block, besides its kind.
+/// What is known about a block, besides its kind, its batch and its heap.
 // Copies of the crate that other compilers built use the same tables.
 #[repr(C)]
 pub(super) struct Descriptor {
-    heap: AtomicU64,
     /// In the first and the last block of a free extent, the owner of the set that it is in. Otherwise zero.
     pub(super) free_in: AtomicU64,
     /// The block's place in each sort of [list](super::list).
@@ -88,7 +87,7 @@ pub(super) struct Descriptor {
     pub(super) has_huge_pages: AtomicBool,
 }
 
-/// A block that some heap holds or once held, so its region exists.
+/// A block that some heap holds or once held, so its region has all its entries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Block(Address);
 
@@ -100,7 +99,7 @@ impl Block {
     pub(crate) const BATCHES: usize = u8::MAX as usize;
 
     /// # Safety
-    /// The region of `address` exists.
+    /// `address` is or was in a mapping of the [pool](super::pool).
     #[inline(always)]
     pub(super) unsafe fn containing(address: Address) -> Self {
         Self(address.align_down(BLOCK_BYTES))
@@ -115,7 +114,7 @@ impl Block {
     /// The block that holds `address`, if it belongs to `heap`.
     pub(crate) fn find(address: Address, heap: HeapId) -> Option<Self> {
         let region = Region::find(address).filter(|_| Region::covers(address))?;
-        let owner = region.descriptors.at(address).heap.load(Relaxed);
+        let owner = region.heaps.at(address).load(Relaxed);
         (owner == heap.0.get()).then(|| Self(address.align_down(BLOCK_BYTES)))
     }
 
@@ -236,7 +235,7 @@ impl Block {
     }
 
     pub(super) fn set_heap(self, heap: Option<HeapId>) {
-        self.descriptor().heap.store(heap.map_or(0, |heap| heap.0.get()), Relaxed);
+        self.region().heaps.at(self.0).store(heap.map_or(0, |heap| heap.0.get()), Relaxed);
     }
 
     pub(crate) fn large_object(self) -> Option<Object> {

@@ -13,7 +13,7 @@ pub(crate) struct Extent {
 
 impl Extent {
     /// # Safety
-    /// The range is a new mapping of whole blocks, whose regions exist.
+    /// The range is a new mapping of whole blocks, whose entries in their regions are committed.
     pub(super) unsafe fn of_mapping(start: Address, bytes: usize) -> Self {
         let mapping = Self { start, bytes };
         for [own_start, own_bytes] in mapping.blocks().map(|block| &block.descriptor().mapping) {
@@ -88,7 +88,7 @@ impl Extent {
     }
 
     pub(crate) fn blocks(self) -> impl DoubleEndedIterator<Item = Block> {
-        // SAFETY: every extent lies within a mapping, whose regions exist.
+        // SAFETY: every extent lies within a mapping of the pool.
         (0..self.bytes / BLOCK_BYTES).map(move |index| unsafe { Block::containing(self.start + index * BLOCK_BYTES) })
     }
 }

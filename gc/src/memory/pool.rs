@@ -43,12 +43,12 @@ fn map(bytes: usize) -> Option<Extent> {
     let start = pages::map(bytes)?;
     // With a chunk to spare below the top, no address arithmetic on a block can overflow.
     let has_room = start.0.checked_add(bytes).and_then(|end| end.checked_add(CHUNK_BYTES)).is_some();
-    if !has_room || Region::create_all(start, start + bytes).is_none() || !leaves_headroom() {
+    if !has_room || Region::commit_all(start, start + bytes).is_none() || !leaves_headroom() {
         // SAFETY: nobody has seen the mapping.
         unsafe { pages::unmap(start, bytes) };
         return None;
     }
-    // SAFETY: chunks are whole blocks, and their regions were just created.
+    // SAFETY: chunks are whole blocks, and their entries were just committed.
     Some(unsafe { Extent::of_mapping(start, bytes) })
 }
 

@@ -1,8 +1,11 @@
 //! The process-wide map from an address to what is known about it.
 //!
 //! The address space is cut into regions. A region gets its tables when a heap first has memory
-//! or remembers a cell in it, and keeps them. They are mapped but not touched, so only the entries
-//! in use take memory.
+//! or remembers a cell in it, and keeps them.
+//!
+//! Mapped pages count even if they are never touched: against the commit limit of Windows or of a strict Linux, and
+//! as memory under `mlockall`. So only the tables that are read for any address are committed at once. The rest,
+//! which is nine tenths, is committed a *section* at a time, when the pool first maps blocks there.
 
 use super::{BLOCK_BYTES, CARD_BYTES, block::Descriptor};
 use crate::platform::{
@@ -11,11 +14,19 @@ use crate::platform::{
     pages,
 };
 use std::{
+    mem::offset_of,
     ptr,
-    sync::atomic::{AtomicU8, AtomicUsize},
+    sync::atomic::{
+        AtomicBool, AtomicU8, AtomicU64, AtomicUsize,
+        Ordering::{Acquire, Release},
+    },
 };
 
 const REGION_BYTES: usize = 1 << REGION_BITS;
+
+/// Smaller sections fit a small heap better. But Linux allows a process only so many mappings, and each gap
+/// between committed sections costs six.
+const SECTION_BYTES: usize = 8 << 20;
 
 #[cfg(any(target_os = "aix", target_arch = "sparc64"))]
 compile_error!(
@@ -27,7 +38,7 @@ compile_error!(
 pub(super) const BITMAP_SPAN: usize = WORD * usize::BITS as usize;
 
 const _: () = assert!(
-    WORD < 8 || size_of::<Region>() == 10_240_000,
+    WORD < 8 || size_of::<Region>() == REGION_BYTES / SECTION_BYTES * 320_001,
     "copies of the crate share these tables, so raise `REVISION` in the registry when they change"
 );
 
@@ -38,6 +49,10 @@ pub(super) struct Region {
     /// Apart from the descriptors, so that the collector's most frequent lookup stays in cache.
     pub(super) kinds: Table<AtomicU8, { REGION_BYTES / BLOCK_BYTES }>,
     pub(super) batches: Table<AtomicU8, { REGION_BYTES / BLOCK_BYTES }>,
+    /// Apart from the descriptors, as it says whether an address has one.
+    pub(super) heaps: Table<AtomicU64, { REGION_BYTES / BLOCK_BYTES }>,
+    is_committed: Table<AtomicBool, { REGION_BYTES / SECTION_BYTES }>,
+    /// From here on, an entry can be read only if its section is committed.
     pub(super) descriptors: Table<Descriptor, { REGION_BYTES / BLOCK_BYTES }>,
     pub(super) bitmaps: [Table<AtomicUsize, { REGION_BYTES / BITMAP_SPAN }>; 2],
 }
@@ -62,6 +77,13 @@ impl<T, const N: usize> Table<T, N> {
     pub(super) fn of_block(&self, start: Address) -> &[T] {
         &self.0[Self::index(start)..][..BLOCK_BYTES / (REGION_BYTES / N)]
     }
+
+    /// Commits the entries for the section that starts at `start`, and returns false if the system refuses.
+    fn commit(&self, start: Address) -> bool {
+        let entries = &self.0[Self::index(start)..][..SECTION_BYTES / (REGION_BYTES / N)];
+        // SAFETY: a table lies in its region's reservation, which is whole pages and holds nothing but tables.
+        unsafe { pages::commit(Address::of(entries), size_of_val(entries)) }
+    }
 }
 
 impl Region {
@@ -77,7 +99,8 @@ impl Region {
 
     #[inline(always)]
     pub(super) fn find(address: Address) -> Option<&'static Self> {
-        // SAFETY: a region is valid from the moment it is mapped, and is never unmapped.
+        // SAFETY: a region is valid from the moment it is entered, and is never unmapped. Its uncommitted entries are
+        // atomics, which are read only when asked for, and only a `Block` leads to them.
         unsafe { Directory::get(Self::index(address)).cast::<Self>().as_ref() }
     }
 
@@ -104,22 +127,40 @@ impl Region {
             return None;
         }
         if Self::find(address).is_none() {
-            let bytes = size_of::<Self>().next_multiple_of(pages::MAX_PAGE_BYTES);
-            let tables = pages::map(bytes)?;
-            // The tables are touched sparsely, and a huge page would make a small heap large.
-            pages::use_huge_pages(tables, bytes, false);
-            if !Directory::insert(Self::index(address), tables.as_ptr()) {
-                // SAFETY: another thread's tables won, so nobody has seen these.
-                unsafe { pages::unmap(tables, bytes) };
-            }
+            Self::create(address);
         }
         Self::find_for_all_copies(address)
     }
 
-    /// Makes sure that every address in `start..end` has a region.
-    pub(super) fn create_all(start: Address, end: Address) -> Option<()> {
-        let mut starts = (start.align_down(REGION_BYTES).0..end.0).step_by(REGION_BYTES);
-        starts.try_for_each(|start| Self::find_or_create(Address(start)).map(drop))
+    /// Does nothing if the system refuses, or another thread is first.
+    #[cold]
+    fn create(address: Address) {
+        let bytes = size_of::<Self>().next_multiple_of(pages::MAX_PAGE_BYTES);
+        let Some(tables) = pages::reserve(bytes) else { return };
+        // The tables are touched sparsely, and a huge page would make a small heap large.
+        pages::use_huge_pages(tables, bytes, false);
+        // SAFETY: the range is the start of the reservation, which holds nothing but tables.
+        let is_usable = unsafe { pages::commit(tables, offset_of!(Self, descriptors)) };
+        if !(is_usable && Directory::insert(Self::index(address), tables.as_ptr())) {
+            // SAFETY: these tables were not entered, so nobody has seen them.
+            unsafe { pages::unmap(tables, bytes) };
+        }
+    }
+
+    /// Makes sure that every address in `start..end` has a region, and an entry in each of its tables.
+    pub(super) fn commit_all(start: Address, end: Address) -> Option<()> {
+        let mut sections = (start.align_down(SECTION_BYTES).0..end.0).step_by(SECTION_BYTES).map(Address);
+        sections.try_for_each(|section| Self::find_or_create(section)?.commit(section))
+    }
+
+    /// It needs no lock, which copies and forks could not share: committing a page twice does no harm.
+    fn commit(&self, section: Address) -> Option<()> {
+        let is_committed = self.is_committed.at(section);
+        if is_committed.load(Acquire) {
+            return Some(());
+        }
+        let is_granted = self.descriptors.commit(section) && self.bitmaps.iter().all(|bitmap| bitmap.commit(section));
+        is_granted.then(|| is_committed.store(true, Release))
     }
 }
 

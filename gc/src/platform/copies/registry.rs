@@ -21,7 +21,7 @@ use std::{
 };
 
 /// Raise it when [`Member`], the directory or the meaning of a region's tables changes between two releases.
-const REVISION: u64 = 3;
+const REVISION: u64 = 4;
 
 /// The version is a part of it so that no two releases share tables, even if `REVISION` is forgotten.
 const KEY: u64 = {

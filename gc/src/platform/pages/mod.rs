@@ -4,7 +4,11 @@
 //!
 //! - `map(bytes)` gives zeroed memory with exposed provenance, or `None` if it is refused. Its size
 //!   and its address are multiples of [`MAX_PAGE_BYTES`].
-//! - `unmap(start, bytes)` undoes one whole `map`.
+//! - `reserve(bytes)` is like `map`, but may give only the addresses. Each part must be passed to `commit` before it
+//!   is read or written.
+//! - `commit(start, bytes)` makes every page that the range touches usable, and keeps what those that already were
+//!   hold. It returns false if it is refused.
+//! - `unmap(start, bytes)` undoes one whole `map` or `reserve`.
 //! - `discard(start, bytes)` gives pages back but keeps their addresses. Their content is then
 //!   undefined, and they must be passed to `reclaim` before they are used again.
 //! - `discardable(bytes)` rounds down to whole pages, or to zero if `discard` gives nothing back.
@@ -22,7 +26,7 @@ mod system;
 
 use super::{Address, sanitizer};
 
-pub(crate) use system::{discard, discard_zeroes, discardable, map, reclaim, unmap, use_huge_pages};
+pub(crate) use system::{commit, discard, discard_zeroes, discardable, map, reclaim, reserve, unmap, use_huge_pages};
 
 /// A multiple of the page size of every supported system: that is 4, 16 or 64 KiB.
 pub(crate) const MAX_PAGE_BYTES: usize = 64 << 10;

@@ -12,8 +12,18 @@ pub(crate) fn map(bytes: usize) -> Option<Address> {
     (!start.is_null()).then(|| Address(start.expose_provenance()))
 }
 
+pub(crate) fn reserve(bytes: usize) -> Option<Address> {
+    map(bytes)
+}
+
 /// # Safety
-/// The arguments are those of one `map`, whose memory is no longer used.
+/// None here: the signature matches the other platforms'.
+pub(crate) unsafe fn commit(_start: Address, _bytes: usize) -> bool {
+    true
+}
+
+/// # Safety
+/// The arguments are those of one `map` or `reserve`, whose memory is no longer used.
 pub(crate) unsafe fn unmap(start: Address, bytes: usize) {
     // SAFETY: `map` allocated `start` with this layout.
     unsafe { alloc::dealloc(start.as_ptr(), Layout::from_size_align_unchecked(bytes, MAX_PAGE_BYTES)) }

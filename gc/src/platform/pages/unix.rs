@@ -12,25 +12,46 @@ const DISCARD: c_int = cfg_select! {
     _ => libc::MADV_DONTNEED,
 };
 
+const READ_WRITE: c_int = libc::PROT_READ | libc::PROT_WRITE;
+
+pub(crate) fn map(bytes: usize) -> Option<Address> {
+    map_aligned(bytes, READ_WRITE)
+}
+
+/// Pages without access are not charged to the commit limit, and `mlockall` does not fill them.
+pub(crate) fn reserve(bytes: usize) -> Option<Address> {
+    // NetBSD lets no mapping gain an access that it was made without.
+    map_aligned(bytes, if cfg!(target_os = "netbsd") { READ_WRITE } else { libc::PROT_NONE })
+}
+
+/// # Safety
+/// Every page that the range touches is meant to be read and written, and not run.
+pub(crate) unsafe fn commit(start: Address, bytes: usize) -> bool {
+    let page = page_bytes();
+    let (first, end) = (start.align_down(page), (start + bytes).align_up(page));
+    // SAFETY: these pages lose no access that is needed, and keep their content.
+    unsafe { libc::mprotect(first.as_ptr(), end - first, READ_WRITE) == 0 }
+}
+
 /// One mapping follows another without a gap. Gaps would halve a 32-bit address space, and keep
 /// Linux from merging neighbours, while it allows a process only so many mappings.
-pub(crate) fn map(bytes: usize) -> Option<Address> {
+fn map_aligned(bytes: usize, access: c_int) -> Option<Address> {
     // Only an aligned range can have huge pages.
     let align = if bytes.is_multiple_of(HUGE_PAGE_BYTES) { HUGE_PAGE_BYTES } else { MAX_PAGE_BYTES };
     // `mmap` aligns only to a page, but usually picks the place next to an earlier mapping, or that one left.
-    let start = map_anonymous(bytes)?;
+    let start = map_anonymous(bytes, access)?;
     if start.0.is_multiple_of(align) {
         return Some(start);
     }
     // SAFETY: nothing refers to the mapping.
     unsafe { unmap(start, bytes) };
-    map_padded(bytes, align)
+    map_padded(bytes, align, access)
 }
 
 /// Maps just enough to hold one aligned range, and cuts off both ends.
-fn map_padded(bytes: usize, align: usize) -> Option<Address> {
+fn map_padded(bytes: usize, align: usize, access: c_int) -> Option<Address> {
     let padded = bytes.checked_add(align - page_bytes())?;
-    let start = map_anonymous(padded)?;
+    let start = map_anonymous(padded, access)?;
     let aligned = start.align_up(align);
     for end in [start..aligned, aligned + bytes..start + padded].into_iter().filter(|end| !end.is_empty()) {
         // SAFETY: these are whole pages of the new mapping, and nothing refers to them.
@@ -39,17 +60,16 @@ fn map_padded(bytes: usize, align: usize) -> Option<Address> {
     Some(aligned)
 }
 
-fn map_anonymous(bytes: usize) -> Option<Address> {
-    let access = libc::PROT_READ | libc::PROT_WRITE;
+fn map_anonymous(bytes: usize, access: c_int) -> Option<Address> {
     // SAFETY: without `MAP_FIXED`, the new mapping overlaps nothing.
     let start = unsafe { libc::mmap(ptr::null_mut(), bytes, access, libc::MAP_PRIVATE | libc::MAP_ANON, -1, 0) };
     (start != libc::MAP_FAILED).then(|| Address(start.expose_provenance()))
 }
 
 /// # Safety
-/// The arguments are those of one `map`, whose memory is no longer used.
+/// The arguments are those of one `map` or `reserve`, whose memory is no longer used.
 pub(crate) unsafe fn unmap(start: Address, bytes: usize) {
-    // SAFETY: `map` made this mapping, and nothing uses it again. If Linux refuses, that only leaks.
+    // SAFETY: the mapping is the caller's, and nothing uses it again. If Linux refuses, that only leaks.
     unsafe { libc::munmap(start.as_ptr(), bytes) };
 }
 

@@ -4,21 +4,36 @@ use super::MAX_PAGE_BYTES;
 use crate::platform::Address;
 use std::ptr;
 use windows_sys::Win32::System::Memory::{
-    MEM_COMMIT, MEM_DECOMMIT, MEM_RELEASE, MEM_RESERVE, PAGE_READWRITE, VirtualAlloc, VirtualFree,
+    MEM_COMMIT, MEM_DECOMMIT, MEM_RELEASE, MEM_RESERVE, PAGE_READWRITE, VIRTUAL_ALLOCATION_TYPE, VirtualAlloc,
+    VirtualFree,
 };
 
 /// All of it is charged to the system's commit limit, but a page takes memory only once it is touched.
 pub(crate) fn map(bytes: usize) -> Option<Address> {
+    allocate(bytes, MEM_RESERVE | MEM_COMMIT)
+}
+
+pub(crate) fn reserve(bytes: usize) -> Option<Address> {
+    allocate(bytes, MEM_RESERVE)
+}
+
+fn allocate(bytes: usize, how: VIRTUAL_ALLOCATION_TYPE) -> Option<Address> {
     // SAFETY: without an address, the new reservation overlaps nothing.
-    let start = unsafe { VirtualAlloc(ptr::null(), bytes, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE) };
+    let start = unsafe { VirtualAlloc(ptr::null(), bytes, how, PAGE_READWRITE) };
     assert!(start.addr().is_multiple_of(MAX_PAGE_BYTES), "Windows aligns each reservation to 64 KiB");
     (!start.is_null()).then(|| Address(start.expose_provenance()))
 }
 
 /// # Safety
-/// The arguments are those of one `map`, whose memory is no longer used.
+/// The range is a part of one reservation.
+pub(crate) unsafe fn commit(start: Address, bytes: usize) -> bool {
+    reclaim(start, bytes)
+}
+
+/// # Safety
+/// The arguments are those of one `map` or `reserve`, whose memory is no longer used.
 pub(crate) unsafe fn unmap(start: Address, _bytes: usize) {
-    // SAFETY: `map` made this reservation, and nothing uses it again. A size of zero releases all of it.
+    // SAFETY: the reservation is the caller's, and nothing uses it again. A size of zero releases all of it.
     unsafe { VirtualFree(start.as_ptr(), 0, MEM_RELEASE) };
 }
 
