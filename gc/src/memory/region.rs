@@ -94,7 +94,7 @@ impl Region {
 
     /// Whether `address` has entries of its own. Any other shares those of one that has.
     pub(super) fn covers(address: Address) -> bool {
-        is_covered(address, USES_BOTH_ENDS)
+        is_covered(address, ADDRESS_BITS, USES_BOTH_ENDS)
     }
 
     #[inline(always)]
@@ -109,8 +109,7 @@ impl Region {
     #[inline]
     fn find_for_all_copies(address: Address) -> Option<&'static Self> {
         let region = Self::find(address).filter(|_| Self::covers(address))?;
-        Directory::spread(Self::index(address), ptr::from_ref(region).cast_mut().cast());
-        Some(region)
+        Directory::spread(Self::index(address), ptr::from_ref(region).cast_mut().cast()).then_some(region)
     }
 
     /// # Safety
@@ -165,9 +164,9 @@ impl Region {
 }
 
 #[inline(always)]
-fn is_covered(address: Address, uses_both_ends: bool) -> bool {
-    let bytes_at_the_top = if uses_both_ends { 1 << (ADDRESS_BITS - 1) } else { 0 };
-    address.0.wrapping_add(bytes_at_the_top) >> REGION_BITS < REGION_COUNT
+fn is_covered(address: Address, bits: u32, uses_both_ends: bool) -> bool {
+    let bytes_at_the_top = if uses_both_ends { 1 << (bits - 1) } else { 0 };
+    address.0.wrapping_add(bytes_at_the_top) >> REGION_BITS < 1 << (bits - REGION_BITS)
 }
 
 #[cfg(all(test, target_pointer_width = "64"))]
@@ -178,11 +177,12 @@ mod tests {
     #[test]
     fn of_two_addresses_that_share_entries_one_is_covered() {
         let (high, alias) = (Address(0xffff_fc7f_ef00_0000), Address(0xfc7f_ef00_0000));
-        assert!(is_covered(high, true) && !is_covered(alias, true));
-        assert!(is_covered(alias, false) && !is_covered(high, false));
-        for uses_both_ends in [false, true] {
-            assert!(is_covered(Address(0x7fff_ffff_ffff), uses_both_ends));
-            assert!(!is_covered(Address(0xffff_7fff_ffff_ffff), uses_both_ends));
+        assert!(is_covered(high, 48, true) && !is_covered(alias, 48, true));
+        assert!(is_covered(alias, 48, false) && !is_covered(high, 48, false));
+        assert!(!is_covered(alias, 47, false));
+        for (bits, uses_both_ends) in [(47, false), (48, false), (48, true)] {
+            assert!(is_covered(Address(0x7fff_ffff_ffff), bits, uses_both_ends));
+            assert!(!is_covered(Address(0xffff_7fff_ffff_ffff), bits, uses_both_ends));
         }
     }
 }

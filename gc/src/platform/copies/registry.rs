@@ -137,6 +137,11 @@ pub(super) extern "C" fn join() {
     let list = loader::meeting_place();
     JOINED.call_once(|| {
         let Some(list) = list else { return };
+        // A later copy stays unsealed: it must import entries, and could not report a refusal.
+        if list.find(KEY).is_none() {
+            // SAFETY: this copy makes no heap before it has joined, and no peer knows it yet.
+            unsafe { THIS.directory.seal() };
+        }
         list.append(&THIS);
         let founder = list.find(KEY).unwrap_or(&THIS);
         FOUNDER.store(ptr::from_ref(founder).cast_mut(), SeqCst);

@@ -14,6 +14,8 @@
 //! - `discardable(bytes)` rounds down to whole pages, or to zero if `discard` gives nothing back.
 //! - `discard_zeroes(start, bytes)` may give back pages that hold only zeroes. They stay usable, and zero.
 //! - `reclaim(start, bytes)` returns false if it is refused.
+//! - `seal(start, bytes)` may make a static of zeroes read-only, so that it is not charged. A part must then be passed
+//!   to `unseal` before it is written, which returns false if it is refused.
 //! - `use_huge_pages(start, bytes, wanted)` is a hint.
 //!
 //! No range is empty or spans two mappings, even if they touch. Windows would refuse that.
@@ -26,7 +28,9 @@ mod system;
 
 use super::{Address, sanitizer};
 
-pub(crate) use system::{commit, discard, discard_zeroes, discardable, map, reclaim, reserve, unmap, use_huge_pages};
+pub(crate) use system::{
+    commit, discard, discard_zeroes, discardable, map, reclaim, reserve, seal, unmap, unseal, use_huge_pages,
+};
 
 /// A multiple of the page size of every supported system: that is 4, 16 or 64 KiB.
 pub(crate) const MAX_PAGE_BYTES: usize = 64 << 10;

@@ -12,6 +12,9 @@ const DISCARD: c_int = cfg_select! {
     _ => libc::MADV_DONTNEED,
 };
 
+/// Other systems may not let a program replace a part of its own image.
+const CAN_SEAL: bool = cfg!(any(target_os = "linux", target_os = "android"));
+
 const READ_WRITE: c_int = libc::PROT_READ | libc::PROT_WRITE;
 
 pub(crate) fn map(bytes: usize) -> Option<Address> {
@@ -124,4 +127,24 @@ pub(crate) unsafe fn discard_zeroes(start: Address, bytes: usize) {
         // SAFETY: the range holds only zeroes and is not being written, and a discarded page reads as zero here.
         unsafe { discard(start, bytes) };
     }
+}
+
+/// It maps new pages over the old, as `mprotect` would leave those charged. `mlockall` fills the new ones with
+/// the one page of zeroes that all processes share.
+///
+/// # Safety
+/// The range is a static that holds only zeroes, and is not being written.
+pub(crate) unsafe fn seal(start: Address, bytes: usize) {
+    if CAN_SEAL && let Some((first, bytes)) = whole_pages(start, bytes) {
+        let flags = libc::MAP_PRIVATE | libc::MAP_ANON | libc::MAP_FIXED;
+        // SAFETY: these pages lie inside the caller's range. A reader finds zeroes there before, during and after.
+        unsafe { libc::mmap(first.as_ptr(), bytes, libc::PROT_READ, flags, -1, 0) };
+    }
+}
+
+/// # Safety
+/// The range is a part of a mutable static.
+pub(crate) unsafe fn unseal(start: Address, bytes: usize) -> bool {
+    // SAFETY: a page with a mutable static on it holds only data.
+    !CAN_SEAL || unsafe { commit(start, bytes) }
 }

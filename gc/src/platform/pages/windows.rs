@@ -62,3 +62,15 @@ pub(crate) fn use_huge_pages(_start: Address, _bytes: usize, _wanted: bool) {}
 /// # Safety
 /// None here: the signature matches the other platforms'.
 pub(crate) unsafe fn discard_zeroes(_start: Address, _bytes: usize) {}
+
+/// A part of a module cannot be replaced.
+///
+/// # Safety
+/// None here: the signature matches the other platforms'.
+pub(crate) unsafe fn seal(_start: Address, _bytes: usize) {}
+
+/// # Safety
+/// None here: the signature matches the other platforms'.
+pub(crate) unsafe fn unseal(_start: Address, _bytes: usize) -> bool {
+    true
+}
