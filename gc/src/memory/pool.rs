@@ -35,8 +35,11 @@ pub(super) fn take(least: usize, most: usize) -> Option<Extent> {
     if has_huge_pages {
         return Some(mapping);
     }
-    free.insert(mapping);
-    free.take(least, most)
+    let (taken, rest) = mapping.split_at(most);
+    // SAFETY: that part is new and free. Windows would charge for it, though a small heap may never use it.
+    unsafe { pages::discard(rest.start(), rest.bytes()) };
+    free.insert(rest);
+    Some(taken)
 }
 
 fn map(bytes: usize) -> Option<Extent> {
