@@ -1,6 +1,6 @@
-//! This program's own `mmap` and `pthread_create`, which the linker prefers to the C library's.
+//! This program's own `mmap`, `mprotect` and `pthread_create`, which the linker prefers to the C library's.
 //!
-//! `malloc` calls neither by name, so it goes on working.
+//! `malloc` calls none of them by name, so it goes on working.
 
 use libc::{c_int, c_void, off_t, pthread_attr_t, pthread_t};
 use std::{
@@ -103,6 +103,18 @@ unsafe extern "C" fn mmap(
     };
     // SAFETY: these are the caller's arguments, but for an address that is only a hint.
     unsafe { libc::mmap64(address, bytes, access, flags, file, offset) }
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn mprotect(address: *mut c_void, bytes: usize, access: c_int) -> c_int {
+    // Only write access is charged, and std takes access away for its guard pages.
+    if access & libc::PROT_WRITE != 0 && MEMORY.grants() == Some(false) {
+        // SAFETY: it is this thread's `errno`.
+        unsafe { libc::__errno_location().write(libc::ENOMEM) };
+        return -1;
+    }
+    // SAFETY: these are the caller's arguments.
+    unsafe { libc::syscall(libc::SYS_mprotect, address, bytes, libc::c_long::from(access)) as c_int }
 }
 
 type Start = extern "C" fn(*mut c_void) -> *mut c_void;
