@@ -24,6 +24,14 @@ mod process;
 mod rescanning;
 #[cfg(tenure_sanitizer = "address")]
 mod sanitizer;
+// These need glibc's symbols and `malloc`, a sealed 64-bit directory, and no sanitizer's mappings.
+#[cfg(all(
+    target_os = "linux",
+    target_env = "gnu",
+    any(target_arch = "x86_64", target_arch = "aarch64"),
+    not(any(tenure_sanitizer = "address", tenure_sanitizer = "thread"))
+))]
+mod side_tables;
 mod sizing;
 mod stated;
 
