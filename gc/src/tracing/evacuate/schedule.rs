@@ -95,7 +95,12 @@ impl<const IN_CYCLE: bool, const PARALLEL: bool> Evacuating<'_, '_, IN_CYCLE, PA
         let mut unfetched = Unfetched::all(self.0.work.edges.as_mut_slice());
         while left > 0 {
             unfetched.prefetch_near_top(self.0.work.edges.as_mut_slice());
-            let Some(edge) = self.0.work.edges.pop() else { break };
+            if self.0.work.edges.len() == 0 {
+                break;
+            }
+            // Matching on the `Option` can compile to a second test, of whether the edge's target is null.
+            // SAFETY: the list is not empty.
+            let edge = unsafe { self.0.work.edges.pop().unwrap_unchecked() };
             let first_new = self.0.work.edges.len();
             (self.0.is_promoting, self.0.findings.holder) = (edge.is_old(), edge.holder());
             let (copy, grey) = self.evacuate(edge.target, edge.is_aged());
