@@ -64,7 +64,8 @@ fn they_grow_with_the_heap() {
             GcVec::<u8>::with_capacity(mc, 2 * MIB - 100);
             let heap = mc.stats().mapped_bytes;
             let tables = writable_bytes() - before - heap;
-            assert!(tables < 3 * MIB + heap / 25, "{tables} for {heap}");
+            // Where the system puts the chunks decides how many regions and sections are only partly used.
+            assert!(tables < 6 * MIB + heap / 25, "{tables} for {heap}");
         }
     });
 }
