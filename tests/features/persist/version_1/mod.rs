@@ -44,6 +44,7 @@ struct Graph<'gc> {
 
 /// The parts that can be compared as they are.
 #[derive(Trace, Persist, PartialEq, Debug)]
+#[expect(clippy::type_complexity, reason = "the saved files fix these tuples")]
 struct Values<'gc> {
     plain: (bool, char, i8, u64, i64, f32, f64, String, ()),
     by_serde: (Duration, BTreeSet<u8>, Leaf<Vec<u16>>),
