@@ -165,6 +165,7 @@ fn threads_of_a_shared_heap_close_each_others_files() {
 }
 
 #[test]
+#[cfg_attr(under_qemu, ignore = "qemu ignores a limit on the address space")]
 fn garbage_does_not_take_the_process_to_its_limit() {
     // By its growth factor alone, the heap would take eight times what is alive.
     let run = in_child("workers=1, growth-factor=8", || {
@@ -188,6 +189,7 @@ fn garbage_does_not_take_the_process_to_its_limit() {
 }
 
 #[test]
+#[cfg_attr(under_qemu, ignore = "qemu ignores a limit on the address space")]
 fn live_objects_may_use_the_reserve_under_the_processs_limit() {
     let run = in_child("workers=1", || {
         // Addresses that are never touched raise the limit, until its reserve is more than all that is left.

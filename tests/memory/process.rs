@@ -68,6 +68,7 @@ fn heaps_made_and_dropped_in_a_loop_level_off() {
 
 #[test]
 #[allow(unsafe_code)]
+#[cfg_attr(under_qemu, ignore = "qemu ignores a limit on the address space")]
 fn a_refusal_by_the_system_is_an_error_and_loses_nothing() {
     // A worker that starts with the last of the address space leaves none for `malloc`, whose failure aborts.
     let run = in_child("workers=1", || {

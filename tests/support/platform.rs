@@ -1,6 +1,6 @@
-//! Making do on WebAssembly, which has no unwinding, threads or processes.
+//! Making do on WebAssembly, which has no unwinding, threads or processes, and under an emulator.
 
-use std::{panic, thread};
+use std::{env, ffi::OsString, panic, thread};
 
 /// Ends a test that cannot go on here. `wasm/run.mjs` knows the message, and counts the test as skipped.
 pub(crate) fn require(what: &str, is_available: bool) {
@@ -14,4 +14,9 @@ pub fn with_stack(bytes: usize, test: impl FnOnce() + Send + 'static) {
     }
     let thread = thread::Builder::new().stack_size(bytes).spawn(test).unwrap();
     thread.join().unwrap_or_else(|payload| panic::resume_unwind(payload));
+}
+
+/// The program that emulates this one's processor. `.ci/targets` names it.
+pub(crate) fn emulator() -> Option<OsString> {
+    env::var_os("TENURE_TEST_EMULATOR")
 }

@@ -1,5 +1,6 @@
 //! Tests that need a process of their own: to abort, to print, or to measure or limit the process.
 
+use crate::platform::emulator;
 use std::{
     env,
     io::{BufRead, BufReader},
@@ -60,7 +61,7 @@ fn start_child(options: &str, body: impl FnOnce()) -> Child {
         body();
         std::process::exit(0);
     }
-    Command::new(env::current_exe().unwrap())
+    this_program()
         .args([thread::current().name().expect("a test's thread has its name"), "--exact", "--nocapture"])
         .envs([(IS_CHILD, "1"), ("TENURE_OPTIONS", options)])
         .stdin(Stdio::piped())
@@ -68,4 +69,12 @@ fn start_child(options: &str, body: impl FnOnce()) -> Child {
         .stderr(Stdio::piped())
         .spawn()
         .unwrap()
+}
+
+fn this_program() -> Command {
+    let program = env::current_exe().unwrap();
+    let Some(emulator) = emulator() else { return Command::new(program) };
+    let mut command = Command::new(emulator);
+    command.arg(program);
+    command
 }
