@@ -65,6 +65,7 @@ fn a_child_and_a_grandchild_get_workers_of_their_own() {
 }
 
 #[test]
+#[cfg_attr(under_qemu, ignore = "qemu 7.2 fails an assertion of its own in the forked child")]
 fn a_child_collects_though_other_threads_kept_the_pool_and_the_workers_busy() {
     let test = || {
         let is_over = &AtomicBool::new(false);

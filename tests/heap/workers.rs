@@ -67,11 +67,13 @@ fn assert_blocks_all_if_its_starter_blocks(signals: &[i32]) {
 }
 
 #[test]
+#[cfg_attr(under_qemu, ignore = "`/proc` shows the mask of qemu, which leaves SIGBUS open for itself")]
 fn they_block_every_signal_though_their_starter_blocks_none() {
     in_child("", || assert_blocks_all_if_its_starter_blocks(&[])).assert_success();
 }
 
 #[test]
+#[cfg_attr(under_qemu, ignore = "`/proc` shows the mask of qemu, which leaves SIGBUS open for itself")]
 fn they_block_every_signal_and_their_starter_keeps_its_own_mask() {
     in_child("", || assert_blocks_all_if_its_starter_blocks(&[libc::SIGHUP, libc::SIGUSR1])).assert_success();
 }

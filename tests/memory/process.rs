@@ -12,6 +12,7 @@ fn status(field: &str) -> usize {
 }
 
 #[test]
+#[cfg_attr(under_qemu, ignore = "the memory that qemu takes for itself is more than the margin")]
 fn compacting_and_dropping_give_the_pages_back() {
     let run = in_child("", || {
         let start = status("VmRSS");
