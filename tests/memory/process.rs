@@ -12,6 +12,7 @@ fn status(field: &str) -> usize {
 }
 
 #[test]
+#[cfg_attr(under_qemu, ignore = "the memory that qemu takes for itself is more than the margin")]
 fn compacting_and_dropping_give_the_pages_back() {
     let run = in_child("", || {
         let start = status("VmRSS");
@@ -68,6 +69,7 @@ fn heaps_made_and_dropped_in_a_loop_level_off() {
 
 #[test]
 #[allow(unsafe_code)]
+#[cfg_attr(under_qemu, ignore = "qemu ignores a limit on the address space")]
 fn a_refusal_by_the_system_is_an_error_and_loses_nothing() {
     // A worker that starts with the last of the address space leaves none for `malloc`, whose failure aborts.
     let run = in_child("workers=1", || {
