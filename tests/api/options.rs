@@ -287,6 +287,10 @@ fn the_builder_has_a_method_for_each_switch() {
         builder.build().unwrap().enter(|mc| mc.safepoint());
     });
     assert_eq!(run.stderr.lines().filter(|line| line.contains(" major (stress)")).count(), 2, "{}", run.stderr);
+}
+
+#[test]
+fn a_builder_method_turns_off_a_switch_of_the_environment() {
     let silenced = in_child("log", || Heap::builder().log(false).build().unwrap().enter(|mc| mc.collect()));
     assert_eq!(silenced.stderr, "");
 }
