@@ -42,6 +42,8 @@ pub(super) struct Tracked {
 impl Tracked {
     /// Follows the young objects through a minor collection's pass. Returns what the survivors with
     /// destructors own: those that are still young, and those that were promoted.
+    // Inlined in the whole collection, its loop is short of registers.
+    #[inline(never)]
     pub(super) fn follow_young(&mut self, world: &World<'_>) -> (usize, usize) {
         self.pins.objects.follow_young(|_| true);
         #[cfg(feature = "profile")]
