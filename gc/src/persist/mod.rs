@@ -20,9 +20,9 @@
 //! Heap::new().enter(|mc| {
 //!     let ring: Gc<Node> = persist::load(mc, &mut serde_json::Deserializer::from_slice(&file))?;
 //!     assert!(Gc::ptr_eq(ring, ring.next.get().unwrap()));
-//!     Ok(())
-//! })
-//! # as Result<(), persist::Error<serde_json::Error>>
+//!     Ok::<_, persist::Error<serde_json::Error>>(())
+//! })?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
 //! The book's chapter "Saving and loading" lists the types that can be saved, and describes the file.
