@@ -20,7 +20,7 @@ use std::marker::PhantomData;
 /// writes or reads its target.
 ///
 /// # Safety
-/// 1. What `read` returns is [unlinked](super::load#unlinked-values). Neither `read` nor `link` shows such a value to
+/// 1. What `read` returns is [unlinked](mod@super::load#unlinked-values). Neither `read` nor `link` shows such a value to
 ///    code of the program's, or follows a pointer in it.
 /// 2. `link` passes each pointer that `read` can make to the linker, once.
 /// 3. `Reach` [covers](super::modes) every type that `read` can put in the heap.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-/// Why [`save`](super::save) or [`load`](super::load) failed. `E` is the error of the serde format.
+/// Why [`save`](super::save()) or [`load`](super::load()) failed. `E` is the error of the serde format.
 ///
 /// The message names the field at fault, and the object by its position in the file's list of objects.
 ///

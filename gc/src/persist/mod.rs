@@ -83,7 +83,7 @@ pub use tenure_derive::Persist;
 
 use crate::object::Trace;
 
-/// A type that can be written by [`save`] and read by [`load`]. [Derive](macro@Persist) it.
+/// A type that can be written by [`save()`] and read by [`load()`]. [Derive](macro@Persist) it.
 ///
 /// `'gc` is the lifetime of the type's pointers. A type with no pointers implements the trait for every `'gc`.
 ///

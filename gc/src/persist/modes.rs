@@ -8,8 +8,8 @@ use super::{Persist, codec::Codec};
 use crate::heap::{Admits, Local, Mode, Sendable, Shared};
 use std::marker::PhantomData;
 
-/// Says that a heap of this mode can hold every object that a `T` can reach, so that [`load`](super::load) can load a
-/// `T` into it.
+/// Says that a heap of this mode can hold every object that a `T` can reach, so that [`load`](super::load()) can
+/// load a `T` into it.
 ///
 /// Only code that is generic over the mode needs to name it.
 ///

@@ -56,7 +56,7 @@ impl Raw {
 pub unsafe trait Pointer<'gc>: Copy + 'gc {
     type Reach;
 
-    /// It ignores lifetimes, which in a load [cannot differ](crate::persist::load#types).
+    /// It ignores lifetimes, which in a load [cannot differ](mod@crate::persist::load#types).
     fn target_type() -> TypeId {
         typeid::of::<Self>()
     }

@@ -1,4 +1,4 @@
-//! The maps and sets whose keys can hold a `Gc`. They are [filled last](crate::persist::load#tables).
+//! The maps and sets whose keys can hold a `Gc`. They are [filled last](mod@crate::persist::load#tables).
 
 use super::{
     maps::{read_entries, write_entries},

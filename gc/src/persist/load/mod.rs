@@ -46,7 +46,7 @@ use serde::{
 };
 use std::{fmt, marker::PhantomData, rc::Rc};
 
-/// Reads what [`save`](super::save) wrote, and makes its objects in this heap.
+/// Reads what [`save`](super::save()) wrote, and makes its objects in this heap.
 ///
 /// Loading never collects, so the whole graph must fit beside what the heap holds already. It reads no input beyond the
 /// end of the graph.

@@ -1,7 +1,7 @@
 //! Reading the list of objects.
 //!
 //! A file names no types. An object is read as the target of the first pointer to it, which [comes
-//! earlier](crate::persist::save). If that pointer was in a field that the type no longer has, the object is
+//! earlier](mod@crate::persist::save). If that pointer was in a field that the type no longer has, the object is
 //! [buffered](super::buffered) in case a later one points to it.
 
 use super::{

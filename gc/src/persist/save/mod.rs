@@ -14,7 +14,7 @@ pub use write::Writer;
 use super::{Error, FILE_FIELDS, Persist, VERSION};
 use serde::{Serializer, ser::SerializeStruct};
 
-/// Writes `value` and every object that it reaches, each once. [`load`](super::load) reads them back.
+/// Writes `value` and every object that it reaches, each once. [`load`](super::load()) reads them back.
 ///
 /// `value` can be a `Gc`, or a struct or a container that holds some. A [`Weak`](crate::Weak) pointer is loaded as
 /// cleared unless its target is saved too.
