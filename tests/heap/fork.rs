@@ -47,6 +47,7 @@ fn assert_gets_workers(mc: &mut Mutator) {
 }
 
 #[test]
+#[cfg_attr(under_qemu, ignore = "qemu 7.2 fails an assertion of its own in the forked child")]
 fn a_child_and_a_grandchild_get_workers_of_their_own() {
     fn check(mc: &mut Mutator, descendants: u32) {
         let inherited = mc.root(Node::tree(mc, 16));
