@@ -58,6 +58,7 @@ fn a_heap_of_two_objects_takes_little_more_than_its_chunk() {
 }
 
 #[test]
+#[cfg_attr(under_qemu, ignore = "qemu does not reuse unmapped addresses, so it scatters the chunks")]
 fn they_grow_with_the_heap() {
     measure(|mc, before| {
         for _ in 0..150 {
