@@ -32,6 +32,7 @@ fn compacting_and_dropping_give_the_pages_back() {
 }
 
 #[test]
+#[cfg_attr(under_qemu, ignore = "qemu does not reuse unmapped addresses, so it scatters the chunks")]
 fn chunks_leave_no_gaps_in_the_address_space() {
     let run = in_child("workers=1", || {
         let mappings = || std::fs::read_to_string("/proc/self/maps").unwrap().lines().count();
@@ -46,6 +47,7 @@ fn chunks_leave_no_gaps_in_the_address_space() {
 }
 
 #[test]
+#[cfg_attr(under_qemu, ignore = "qemu does not reuse unmapped addresses, so it scatters the chunks")]
 fn heaps_made_and_dropped_in_a_loop_level_off() {
     let run = in_child("workers=3, force-parallel", || {
         let cycle = |_| {
