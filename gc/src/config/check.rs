@@ -23,8 +23,9 @@ pub(super) const MAX_PAUSE: Bounded =
 pub(super) const WORKERS: Bounded = Bounded { name: "workers", values: "a number from 1 to 256, or `auto`" };
 
 impl Bounded {
-    fn refuse(&self, value: &str) -> ConfigError {
-        ConfigError::bad_value(self.name, self.values, Some(value))
+    #[inline(never)]
+    fn refuse(&self, value: fmt::Arguments<'_>) -> ConfigError {
+        ConfigError::bad_value(self.name, self.values, Some(&fmt::format(value)))
     }
 }
 
@@ -35,14 +36,16 @@ pub(super) fn is_growth_factor(factor: f64) -> bool {
 /// Refuses a setting that no heap can have.
 pub(super) fn check(setting: &Setting) -> Result<(), ConfigError> {
     match *setting {
-        Setting::NurserySize(Some(0)) => Err(NURSERY.refuse("0")),
-        Setting::Workers(Some(count)) if !(1..=MAX_WORKERS).contains(&count) => Err(WORKERS.refuse(&count.to_string())),
-        Setting::MaxHeap(Some(bytes)) if bytes < MIN_MAX_HEAP_BYTES => Err(MAX_HEAP.refuse(&bytes.to_string())),
+        Setting::NurserySize(Some(0)) => Err(NURSERY.refuse(format_args!("0"))),
+        Setting::Workers(Some(count)) if !(1..=MAX_WORKERS).contains(&count) => {
+            Err(WORKERS.refuse(format_args!("{count}")))
+        }
+        Setting::MaxHeap(Some(bytes)) if bytes < MIN_MAX_HEAP_BYTES => Err(MAX_HEAP.refuse(format_args!("{bytes}"))),
         Setting::GrowthFactor(Some(factor)) if !is_growth_factor(factor) => {
             // Formatting a float would add 20 KiB to every program.
-            Err(ConfigError::new(format!("`{}` takes {}", GROWTH_FACTOR.name, GROWTH_FACTOR.values)))
+            Err(ConfigError::new(format_args!("`{}` takes {}", GROWTH_FACTOR.name, GROWTH_FACTOR.values)))
         }
-        Setting::MaxPause(Some(time)) if time < MIN_PAUSE => Err(MAX_PAUSE.refuse(&format!("{time:?}"))),
+        Setting::MaxPause(Some(time)) if time < MIN_PAUSE => Err(MAX_PAUSE.refuse(format_args!("{time:?}"))),
         _ => Ok(()),
     }
 }
@@ -51,7 +54,7 @@ pub(super) fn check(setting: &Setting) -> Result<(), ConfigError> {
 pub(super) fn check_sizes(config: &Config) -> Result<(), ConfigError> {
     for (name, size) in [("nursery", config.nursery_size), ("suggested-heap", config.suggested_heap)] {
         if let Some((size, limit)) = size.zip(config.max_heap).filter(|(size, limit)| size > limit) {
-            return Err(ConfigError::new(format!("`{name}` cannot be {size} bytes: `max-heap` is only {limit}")));
+            return Err(ConfigError::new(format_args!("`{name}` cannot be {size} bytes: `max-heap` is only {limit}")));
         }
     }
     Ok(())
@@ -71,15 +74,17 @@ pub struct ConfigError {
 }
 
 impl ConfigError {
-    pub(super) fn new(problem: String) -> Self {
-        Self { problem, source: PROGRAM }
+    #[inline(never)]
+    pub(super) fn new(problem: fmt::Arguments<'_>) -> Self {
+        Self { problem: fmt::format(problem), source: PROGRAM }
     }
 
+    #[inline(never)]
     pub(super) fn bad_value(name: &str, values: &str, value: Option<&str>) -> Self {
-        Self::new(match value {
-            Some(value) if !value.is_empty() => format!("`{name}` cannot be `{value}`: it takes {values}"),
-            _ => format!("`{name}` lacks a value after `=`: it takes {values}"),
-        })
+        match value.unwrap_or_default() {
+            "" => Self::new(format_args!("`{name}` lacks a value after `=`: it takes {values}")),
+            value => Self::new(format_args!("`{name}` cannot be `{value}`: it takes {values}")),
+        }
     }
 
     pub(super) fn found_in(self, source: &'static str) -> Self {
@@ -91,12 +96,7 @@ impl fmt::Display for ConfigError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "bad {}: {}", self.source, self.problem)?;
         #[cfg(feature = "options")]
-        {
-            for (index, name) in super::options::names().enumerate() {
-                write!(f, "{}{name}", if index == 0 { " (the options are " } else { ", " })?;
-            }
-            f.write_str(")")?;
-        }
+        write!(f, " (the options are {})", fmt::from_fn(super::options::write_names))?;
         Ok(())
     }
 }

@@ -145,7 +145,7 @@ impl Config {
             #[cfg(feature = "options")]
             Setting::NoStallWarning => self.is_stall_warning_off = true,
             #[cfg(feature = "options")]
-            Setting::Text(ref text) => options::parse(text)?.iter().try_for_each(|setting| self.apply(setting))?,
+            Setting::Text(ref text) => options::parse(text, |setting| self.apply(setting))?,
         }
         Ok(())
     }

@@ -4,8 +4,9 @@ use super::{
     Compaction, ConfigError, Setting, Stress,
     check::{GROWTH_FACTOR, MAX_HEAP, MAX_PAUSE, NURSERY, WORKERS, is_growth_factor},
     tunables::{MIN_BARE_NURSERY_BYTES, MIN_MAX_HEAP_BYTES},
-    values::{comma_slip, minutes_slip, or_auto, or_none, size, size_slip, switch, time, time_slip},
+    values::{comma_slip, minutes_slip, number, or_auto, or_none, size, size_slip, switch, time, time_slip},
 };
+use std::{fmt, hint, mem};
 
 /// One option's name, the values that it takes, and how to read one.
 struct Syntax {
@@ -52,8 +53,7 @@ const OPTIONS: &[Syntax] = &[
         default: "auto",
         slip: |_| None,
         read: |value| {
-            or_auto(value?, |number| number.parse().ok().filter(|&factor| is_growth_factor(factor)))
-                .map(Setting::GrowthFactor)
+            or_auto(value?, |value| number(value).filter(|&factor| is_growth_factor(factor))).map(Setting::GrowthFactor)
         },
     },
     Syntax {
@@ -117,56 +117,73 @@ const OPTIONS: &[Syntax] = &[
     },
 ];
 
-pub(super) fn names() -> impl Iterator<Item = &'static str> {
-    OPTIONS.iter().map(|syntax| syntax.name)
+pub(super) fn write_names(f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    let mut separator = "";
+    options().try_for_each(|syntax| write!(f, "{}{}", mem::replace(&mut separator, ", "), syntax.name))
 }
 
-pub(super) fn parse(text: &str) -> Result<Vec<Setting>, ConfigError> {
-    items(text).iter().map(|item| parse_item(item)).collect()
+/// Hides their number, or the compiler would unroll each loop over them.
+fn options() -> impl Iterator<Item = &'static Syntax> {
+    hint::black_box(OPTIONS).iter()
 }
 
-/// Cuts `text` into options. A space also ends one, if what follows is the name of another.
-fn items(text: &str) -> Vec<String> {
-    let mut items = Vec::new();
+/// Passes each option in `text` to `apply`. A space also ends one, if what follows is the name of another.
+pub(super) fn parse(text: &str, mut apply: impl FnMut(&Setting) -> Result<(), ConfigError>) -> Result<(), ConfigError> {
+    let mut text = String::from(text);
     // A Windows shell leaves the quotes in a variable.
-    for part in parts(&text.replace(['"', '\''], "")) {
-        let mut item = String::new();
-        for word in part.split_whitespace() {
-            let is_name = find(word.split(['=', ':']).next().unwrap_or(word)).is_some();
-            if is_name && !item.is_empty() && !item.ends_with(['=', ':']) {
-                items.push(std::mem::take(&mut item));
-            }
-            item = if item.is_empty() { word.into() } else { format!("{item} {word}") };
+    text.retain(|character| !matches!(character, '"' | '\''));
+    let mut item = String::new();
+    let mut finish = |item: String| if item.is_empty() { Ok(()) } else { apply(&parse_item(&item)?) };
+    for (word, is_last) in words(&text) {
+        let is_name = find(split_at_sign(word).map_or(word, |(name, _)| name)).is_some();
+        if is_name && !matches!(item.as_bytes(), [.., b'=' | b':']) {
+            finish(mem::take(&mut item))?;
         }
-        items.extend((!item.is_empty()).then_some(item));
+        if !item.is_empty() && !word.is_empty() {
+            item.push(' ');
+        }
+        item += word;
+        if is_last {
+            finish(mem::take(&mut item))?;
+        }
     }
-    items
+    Ok(())
 }
 
-/// Cuts `text` at its separators. No name starts with a digit, so a comma between two is a slip in a value.
-fn parts(text: &str) -> impl Iterator<Item = &str> {
+/// Cuts `text` at its spaces and separators, and says of each piece, which may be empty, whether it ends an option. No
+/// name starts with a digit, so a comma between two is a slip in a value.
+fn words(text: &str) -> impl Iterator<Item = (&str, bool)> {
     let is_digit = |index: usize| text.as_bytes().get(index).is_some_and(u8::is_ascii_digit);
-    let is_in_number = move |index: usize| is_digit(index.wrapping_sub(1)) && is_digit(index + 1);
-    let cuts = text.match_indices([',', ';', '\n']).filter(move |&(index, mark)| mark != "," || !is_in_number(index));
-    let ends = cuts.map(|(index, _)| index).chain([text.len()]);
-    ends.scan(0, |start, end| Some(&text[std::mem::replace(start, end + 1)..end]))
+    let mut start = 0;
+    text.char_indices().chain([(text.len(), ';')]).filter_map(move |(index, mark)| {
+        let is_in_number = is_digit(index.wrapping_sub(1)) && is_digit(index + 1);
+        let is_separator = matches!(mark, ';' | '\n') || (mark == ',' && !is_in_number);
+        let is_cut = is_separator || mark.is_whitespace();
+        is_cut.then(|| (&text[mem::replace(&mut start, index + mark.len_utf8())..index], is_separator))
+    })
+}
+
+#[inline(never)]
+fn split_at_sign(text: &str) -> Option<(&str, &str)> {
+    text.split_once(['=', ':'])
 }
 
 fn parse_item(item: &str) -> Result<Setting, ConfigError> {
     let after_a_space = || item.split_once(' ').filter(|(name, _)| find(name).is_some() && find(item).is_none());
-    let parts = item.split_once(['=', ':']).or_else(after_a_space);
-    let (name, value) = parts.map_or((item, None), |(name, value)| (name.trim(), Some(value.trim())));
-    let syntax = find(name).ok_or_else(|| ConfigError::new(format!("there is no option `{name}`")))?;
+    let parts = split_at_sign(item).or_else(after_a_space);
+    let (name, value) = parts.map_or((item, None), |(name, value)| (name.trim_ascii(), Some(value.trim_ascii())));
+    let syntax = find(name).ok_or_else(|| ConfigError::new(format_args!("there is no option `{name}`")))?;
     syntax.parse(value)
 }
 
 #[inline(never)]
 fn find(name: &str) -> Option<&'static Syntax> {
-    fn letters(name: &str) -> impl Iterator<Item = u8> {
-        name.bytes().filter(|byte| !b"-_ ".contains(byte)).map(|byte| byte.to_ascii_lowercase())
+    #[inline(never)]
+    fn letters(name: &str) -> Vec<u8> {
+        name.bytes().filter(|byte| !b"-_ ".contains(byte)).map(|byte| byte.to_ascii_lowercase()).collect()
     }
-    let is_same = |known| letters(known).eq(letters(name));
-    OPTIONS.iter().find(|syntax| is_same(syntax.name) || syntax.alias.is_some_and(is_same))
+    let name = letters(name);
+    options().find(|syntax| letters(syntax.name) == name || syntax.alias.is_some_and(|alias| letters(alias) == name))
 }
 
 impl Syntax {
@@ -178,7 +195,7 @@ impl Syntax {
         let lowercase = typed.map(str::to_ascii_lowercase);
         let value = lowercase.as_deref().map(|value| if value == "default" { self.default } else { value });
         if let Some(advice) = value.and_then(|value| comma_slip(value).or_else(|| (self.slip)(value))) {
-            return Err(ConfigError::new(format!("{}; {advice}", self.refuse(typed).problem)));
+            return Err(ConfigError::new(format_args!("{}; {advice}", self.refuse(typed).problem)));
         }
         (self.read)(value).ok_or_else(|| self.refuse(typed))
     }

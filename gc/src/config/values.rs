@@ -1,4 +1,4 @@
-//! The values of options, as text in lower case, and the slips that people make in them.
+//! The values of options, as text in lower case with only plain spaces, and the slips that people make in them.
 
 use std::time::Duration;
 
@@ -8,12 +8,31 @@ pub(super) fn size(value: &str) -> Option<usize> {
     Some(bytes.try_into().unwrap_or(usize::MAX))
 }
 
+/// A number with up to nine decimals. It is read as so many gigabytes, as std's parser of floats would add 17 KiB to
+/// every program.
+pub(super) fn number(value: &str) -> Option<f64> {
+    let billionths = match parse_size::parse_size(format!("{}G", value.strip_prefix('+').unwrap_or(value))) {
+        Err(parse_size::Error::PosOverflow) => u64::MAX,
+        result => result.ok()?,
+    };
+    Some(billionths as f64 / 1e9)
+}
+
 pub(super) fn time(value: &str) -> Option<Duration> {
     // humantime can panic when it adds up terms such as `1s500ms`, so it gets one at a time.
-    let characters = Vec::from_iter(value.chars().filter(|character| !character.is_whitespace()));
-    let terms = characters.chunk_by(|last, next| !(last.is_ascii_alphabetic() && next.is_ascii_digit()));
-    let times = terms.map(|term| humantime::parse_duration(&String::from_iter(term)).ok());
-    times.reduce(|sum, time| sum?.checked_add(time?))?
+    let mut text = String::from(value);
+    text.retain(|character| character != ' ');
+    let (mut rest, mut sum) = (text.as_str(), Duration::ZERO);
+    loop {
+        let is_cut = |pair: &[u8]| pair[0].is_ascii_alphabetic() && pair[1].is_ascii_digit();
+        let len = rest.as_bytes().windows(2).position(is_cut).map_or(rest.len(), |last| last + 1);
+        let term;
+        (term, rest) = rest.split_at_checked(len)?;
+        sum = sum.checked_add(humantime::parse_duration(term).ok()?)?;
+        if rest.is_empty() {
+            return Some(sum);
+        }
+    }
 }
 
 pub(super) fn switch(value: Option<&str>) -> Option<bool> {
@@ -52,12 +71,11 @@ pub(super) fn time_slip(value: &str, unit: &str) -> Option<String> {
 
 /// Advice on an `m`, where milliseconds are far more likely than minutes.
 pub(super) fn minutes_slip(value: &str) -> Option<String> {
-    let number = value.strip_suffix('m').map(str::trim_end).filter(|number| is_bare_number(number))?;
+    let number = value.strip_suffix('m').map(str::trim_ascii_end).filter(|number| is_bare_number(number))?;
     Some(format!("did you mean `{number}ms`? For minutes, write `{number}min`"))
 }
 
 /// Zero does not count, as it is the same in any unit.
 fn is_bare_number(value: &str) -> bool {
-    value.chars().all(|character| matches!(character, '0'..='9' | '.'))
-        && value.parse().is_ok_and(|number: f64| number > 0.0)
+    value.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'.')) && number(value).is_some_and(|number| number > 0.0)
 }

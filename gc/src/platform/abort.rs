@@ -1,8 +1,9 @@
 //! Messages on standard error, and ending the process. None of it allocates.
 
+use super::short_text::ShortText;
 use std::{
     fmt,
-    io::{self, Cursor, Write},
+    io::{self, Write},
     mem, process,
 };
 
@@ -14,12 +15,11 @@ pub(crate) fn abort(why: fmt::Arguments<'_>) -> ! {
 
 /// Writes one line on standard error. Unlike `eprintln!`, it cannot panic, and a test harness does not hold it back.
 pub(crate) fn warn(message: fmt::Arguments<'_>) {
-    let write = |out: &mut dyn Write| writeln!(out, "tenure: {message}");
-    // One write keeps the line whole among those of other processes.
-    let mut line = Cursor::new([0; 512]);
-    let _ = match write(&mut line) {
-        Ok(()) => io::stderr().write_all(&line.get_ref()[..line.position() as usize]),
-        Err(_too_long) => write(&mut io::stderr().lock()),
+    let line = format_args!("tenure: {message}\n");
+    let _ = match ShortText::format(line) {
+        // One write keeps the line whole among those of other processes.
+        Ok(line) => io::stderr().write_all(line.as_str().as_bytes()),
+        Err(_too_long) => io::stderr().write_fmt(line),
     };
 }
 
