@@ -28,6 +28,7 @@ impl Collector {
         }
     }
 
+    #[inline(never)]
     pub(super) fn keep_under_ceiling(&mut self) {
         let ceiling = self.sizer.ceiling(&self.readings());
         self.parts.spaces.store.scavenge_down_to(ceiling);

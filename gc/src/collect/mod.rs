@@ -107,22 +107,22 @@ pub(crate) struct PauseSummary {
 
 impl Collector {
     pub(crate) fn new(config: &Config) -> Self {
-        let parts = Parts {
-            spaces: Spaces::new(HeapId::unique(), config.verify),
-            remembered: RememberedSet::default(),
-            tracked: Tracked::default(),
-            workers: Workers::new(config),
-        };
+        // What has the most drop glue comes last, so that few landing pads need it.
         Self {
-            parts,
-            major: MajorCycle::new(config.verify),
-            pretenuring: Pretenuring::default(),
             sizer: Sizer::new(config),
-            minor_work: WorkList::with_room(),
-            external_bytes: Arc::default(),
-            verifier: config.verify.then(Verifier::default),
             clock: (!config.is_repeatable()).then(Stopwatch::start),
             probe: (!config.is_repeatable()).then(Probe::new),
+            external_bytes: Arc::default(),
+            minor_work: WorkList::with_room(),
+            major: MajorCycle::new(config.verify),
+            parts: Parts {
+                workers: Workers::new(config),
+                remembered: RememberedSet::default(),
+                spaces: Spaces::new(HeapId::unique(), config.verify),
+                tracked: Tracked::default(),
+            },
+            pretenuring: Pretenuring::default(),
+            verifier: config.verify.then(Verifier::default),
         }
     }
 
@@ -132,7 +132,7 @@ impl Collector {
         is_shared: bool,
         listener: Weak<dyn Listener>,
     ) -> impl Fn() -> Arc<Context> + Send + Sync + use<> {
-        let (heap, off_heap) = (self.parts.spaces.store.heap(), self.parts.remembered.off_heap());
+        let (heap, off_heap) = (self.parts.spaces.store.heap(), Arc::clone(self.parts.remembered.off_heap()));
         move || Context::new(heap, is_shared, Arc::clone(&off_heap), Weak::clone(&listener))
     }
 

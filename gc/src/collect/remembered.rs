@@ -5,7 +5,7 @@ use crate::{
     mutator::{OffHeapSet, UnwrittenSet, World},
     platform::{
         Address,
-        fallible::{Refused, TryPush},
+        fallible::{Refused, TryPush, try_repeat},
         hash::AddressSet,
         sync::Mutex,
     },
@@ -37,8 +37,8 @@ pub(super) struct ToRescan {
 }
 
 impl RememberedSet {
-    pub(super) fn off_heap(&self) -> Arc<Mutex<OffHeapSet>> {
-        Arc::clone(&self.off_heap)
+    pub(super) fn off_heap(&self) -> &Arc<Mutex<OffHeapSet>> {
+        &self.off_heap
     }
 
     /// Empties the set for a minor collection.
@@ -68,6 +68,7 @@ impl RememberedSet {
     }
 
     /// Takes the threads' cards. They then forget which writes they had found needless, as they must before entries change.
+    #[inline(never)]
     pub(super) fn drain_logs(&mut self, world: &World<'_>) {
         world.card_logs().for_each(|log| self.has_overflowed |= log.drain_into(&mut self.cards).is_err());
     }
@@ -107,7 +108,7 @@ impl RememberedSet {
         self.has_overflowed |= findings.has_lost_dirty;
         #[cfg(feature = "profile")]
         self.blame.take_from(&mut { findings.blame });
-        let off_heap = self.off_heap();
+        let off_heap = Arc::clone(&self.off_heap);
         let mut off_heap = off_heap.lock();
         off_heap.count_needed(findings.off_heap_needed);
         findings.costly.into_iter().for_each(|(payload, bytes)| off_heap.unwritten.insert(payload, bytes));
@@ -115,11 +116,11 @@ impl RememberedSet {
         // Without its entry, nothing would notice a write to a cell, so its owner is always scanned.
         off_heap.extend(findings.off_heap, |owner, unwritten| self.dirty(owner, unwritten));
         if findings.has_lost_referrers {
-            self.referrers.fill(None);
+            self.referrers.fill_with(|| None);
         }
         for (batch, holder) in findings.referrers {
             let list = &mut self.referrers[usize::from(batch)];
-            if list.as_mut().is_some_and(|cards| cards.try_extend(Card::find(holder)).is_err()) {
+            if list.as_mut().zip(Card::find(holder)).is_some_and(|(cards, card)| cards.try_push(card).is_err()) {
                 *list = None;
             }
         }
@@ -138,14 +139,16 @@ impl RememberedSet {
 
     fn dirty(&mut self, holder: Address, unwritten: &mut UnwrittenSet) {
         unwritten.remove_at(holder);
-        let card = Card::find(holder).filter(|card| card.make_dirty());
-        self.has_overflowed = self.has_overflowed || self.cards.try_extend(card).is_err();
+        if let Some(card) = Card::find(holder).filter(|card| card.make_dirty()) {
+            self.has_overflowed = self.has_overflowed || self.cards.try_push(card).is_err();
+        }
     }
 
     /// Starts to note the cards that point into each of so many batches.
     pub(super) fn track_referrers(&mut self, batches: usize) -> Result<(), Refused> {
         self.referrers.clear();
-        self.referrers.try_extend((0..batches).map(|_| Some(Vec::new())))
+        self.referrers = try_repeat(batches, || Some(Vec::new()))?;
+        Ok(())
     }
 
     /// Stops that for the last batch. Returns its cards, if it has them all.
@@ -153,9 +156,11 @@ impl RememberedSet {
         self.referrers.pop().flatten().map(SortedCards::new)
     }
 
-    /// For `verify`: all the logged cards, or `None` if the next minor collection scans every old object.
-    pub(super) fn logged(&self, world: &World<'_>) -> Option<AddressSet<Card>> {
-        let logs: Option<Vec<_>> = world.card_logs().map(|log| log.to_vec()).collect();
-        Some(logs.filter(|_| !self.has_overflowed)?.concat().into_iter().chain(self.cards.iter().copied()).collect())
+    /// For `verify`: the starts of all the logged cards, or `None` if the next minor collection scans every old object.
+    pub(super) fn logged(&self, world: &World<'_>) -> Option<AddressSet<Address>> {
+        let mut logged = AddressSet::default();
+        let mut add = |cards: &[Card]| cards.iter().for_each(|card| _ = logged.insert(card.start()));
+        add(&self.cards);
+        (world.card_logs().all(|log| log.read(&mut add)) && !self.has_overflowed).then_some(logged)
     }
 }

@@ -46,7 +46,7 @@ impl Collector {
         if has_unlisted {
             // A pin can be old while its object is unlisted.
             tracked.pins.old().for_each(|object| search.add_pinned(object));
-            world.scan_all_roots(|root| search.add_root(root));
+            world.scan_all_roots(&mut |root| search.add_root(root));
         } else {
             world.scan_listed_roots(|root| {
                 search.add_root(root);

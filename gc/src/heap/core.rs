@@ -6,7 +6,7 @@ use crate::{
     config::Config,
     memory::HeapId,
     mutator::{Context, Listener, World, growth, safepoint::Handshake},
-    platform::{copies::Home, first_panic::FirstPanic, sync::Mutex},
+    platform::{copies::Home, first_panic::FirstPanic, outlined::Outlined, sync::Mutex},
     sizing::Growth,
     stats::{Counters, Stats},
     tracing::Verdict,
@@ -35,11 +35,11 @@ pub(super) struct Core {
     pub(super) observers: Observers,
     pub(super) open_spans: OpenSpans,
     /// This and the counters are boxed, or making a heap would copy them about on the stack.
-    pub(super) collector: Mutex<Box<Collector>>,
+    pub(super) collector: Mutex<Box<Outlined<Collector>>>,
     /// Locked after the collector.
-    pub(super) counters: Mutex<Box<Counters>>,
+    pub(super) counters: Mutex<Outlined<Box<Counters>>>,
     /// The contexts of a shared heap.
-    pub(super) handshake: Handshake<Arc<Context>>,
+    pub(super) handshake: Outlined<Handshake<Arc<Context>>>,
     pub(super) new_context: Box<dyn Fn() -> Arc<Context> + Send + Sync>,
     /// The context of any other heap, which needs no lock.
     pub(super) only_context: Option<Arc<Context>>,
@@ -48,8 +48,12 @@ pub(super) struct Core {
 }
 
 impl Core {
-    pub(super) fn new(config: &Config, is_shared: bool, this: &Weak<Self>) -> Self {
-        let collector = Box::new(Collector::new(config));
+    pub(super) fn new(config: &Config, is_shared: bool) -> Arc<Self> {
+        Arc::new_cyclic(|this| Self::within(this, config, is_shared))
+    }
+
+    fn within(this: &Weak<Self>, config: &Config, is_shared: bool) -> Self {
+        let collector = Box::new(Outlined::new(Collector::new(config)));
         let new_context = Box::new(collector.context_maker(is_shared, this.clone()));
         Self {
             home: Home::here(),
@@ -64,8 +68,8 @@ impl Core {
             observers: Observers::default(),
             open_spans: OpenSpans::default(),
             collector: Mutex::new(collector),
-            counters: Mutex::new(Box::new(Counters::new())),
-            handshake: Handshake::new(),
+            counters: Mutex::new(Outlined::new(Box::new(Counters::new()))),
+            handshake: Outlined::new(Handshake::new()),
             only_context: (!is_shared).then(&new_context),
             has_collected: AtomicBool::new(false),
             new_context,

@@ -170,7 +170,7 @@ impl<M: Mode> Heap<M> {
         if M::IS_SHARED {
             stopping::enable();
         }
-        Self { core: Arc::new_cyclic(|this| Core::new(&config, M::IS_SHARED, this)), mode: PhantomData }
+        Self { core: Core::new(&config, M::IS_SHARED), mode: PhantomData }
     }
 
     /// Runs `body` with a [`Mutator`] for this heap. Entering is a [safepoint](Mutator::safepoint), so it may collect.

@@ -6,7 +6,7 @@ use crate::{
     platform::{Address, WORD, pages, sanitizer},
 };
 use std::{
-    iter,
+    hint, iter,
     ops::Range,
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
 };
@@ -36,6 +36,11 @@ impl Bitmap {
     #[inline(always)]
     fn words(self, block: Block) -> &'static [AtomicUsize] {
         block.region().bitmaps[self as usize].of_block(block.start())
+    }
+
+    /// Hides their number, or the compiler would unroll a loop over them into a kilobyte of code.
+    fn words_in_a_loop(self, block: Block) -> &'static [AtomicUsize] {
+        hint::black_box(self.words(block))
     }
 
     #[inline(always)]
@@ -83,12 +88,14 @@ impl Bitmap {
         word.store(word.load(Relaxed) & !bit, Relaxed);
     }
 
+    #[inline(never)]
     pub(crate) fn is_empty(self, block: Block) -> bool {
         self.words(block).iter().all(|word| word.load(Relaxed) == 0)
     }
 
+    #[inline(never)]
     pub(crate) fn clear(self, block: Block) {
-        self.words(block).iter().for_each(|word| word.store(0, Relaxed));
+        self.words_in_a_loop(block).iter().for_each(|word| word.store(0, Relaxed));
     }
 
     /// Gives back the pages of both bitmaps that cover only `extent`, which no heap holds.
@@ -121,6 +128,7 @@ impl Bitmap {
     }
 
     /// Adds the marked objects of `block` to the starts.
+    #[inline(never)]
     pub(crate) fn list_marked(block: Block) {
         for (starts, marks) in iter::zip(Self::Starts.words(block), Self::Marks.words(block)) {
             starts.store(starts.load(Relaxed) | marks.load(Relaxed), Relaxed);
@@ -155,8 +163,11 @@ impl Bitmap {
     }
 
     pub(crate) fn last(self, block: Block) -> Option<Object> {
-        let last_word = block.end() - WORD;
-        self.objects_in(block, last_word..block.end()).next().or_else(|| self.last_before(block, last_word))
+        let words = self.words_in_a_loop(block);
+        let index = words.iter().rposition(|word| word.load(Relaxed) != 0)?;
+        let word_start = block.start() + index * BITMAP_SPAN;
+        // SAFETY: as in `objects_in`.
+        Some(unsafe { Object::at(word_start + words[index].load(Relaxed).ilog2() as usize * WORD) })
     }
 
     /// The last object of `block` whose payload starts before `address`, which is in `block`.

@@ -24,6 +24,7 @@ impl Extent {
     }
 
     /// The extent that was last [recorded](Self::record) as starting with `first`.
+    #[inline(never)]
     pub(crate) fn starting_with(first: Block) -> Self {
         let bytes = first.descriptor().extent_bytes.load(Relaxed);
         assert!(bytes != 0 && bytes <= Self::from(first).mapping().end() - first.start());

@@ -4,7 +4,11 @@
 //! needs no memory of its own. A free block is in no other list, which leaves its links unused.
 
 use super::{BLOCK_BYTES, Block, Extent, HeapId};
-use crate::platform::Address;
+use crate::platform::{
+    Address,
+    per_process::PerProcess,
+    sync::{Mutex, MutexGuard},
+};
 use std::{
     iter,
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
@@ -25,6 +29,11 @@ pub(super) struct FreeExtents {
     /// One bit for each bin that is not empty.
     filled: u128,
     bytes: usize,
+}
+
+/// Locks a set that all of the process's heaps use.
+pub(super) fn lock_shared(set: &PerProcess<Mutex<FreeExtents>>) -> MutexGuard<'_, FreeExtents> {
+    set.get_or_init(|| Mutex::new(FreeExtents::new(HeapId::unique()))).lock()
 }
 
 fn bin_of(bytes: usize) -> usize {

@@ -34,6 +34,8 @@ pub(crate) struct List<const CHAIN: usize> {
 }
 
 impl<const CHAIN: usize> List<CHAIN> {
+    pub(super) const EMPTY: Self = Self { top: None, bottom: None, len: 0 };
+
     #[inline]
     fn link(block: Block) -> &'static AtomicUsize {
         &block.descriptor().links[CHAIN]
@@ -140,8 +142,9 @@ impl<const CHAIN: usize> List<CHAIN> {
         self.bottom = previous;
     }
 
+    // This ABI cannot unwind, so the drop glue of a struct with many lists needs no landing pads.
     #[inline(never)]
-    pub(crate) fn clear(&mut self) {
+    pub(crate) extern "C" fn clear(&mut self) {
         self.drain().for_each(drop);
     }
 }

@@ -4,7 +4,11 @@
 //! no memory, and a mapping goes back to the system as soon as all of it is free. A forked child
 //! starts with an empty pool, and so loses only those addresses.
 
-use super::{BLOCK_BYTES, Bitmap, Block, Extent, HeapId, free_extents::FreeExtents, region::Region};
+use super::{
+    BLOCK_BYTES, Bitmap, Block, Extent,
+    free_extents::{FreeExtents, lock_shared},
+    region::Region,
+};
 use crate::{
     config::tunables::SYSTEM_HEADROOM_BYTES,
     platform::{pages, per_process::PerProcess, sync::Mutex},
@@ -16,12 +20,12 @@ pub(super) const CHUNK_BYTES: usize = pages::HUGE_PAGE_BYTES;
 
 const _: () = assert!(pages::MAX_PAGE_BYTES.is_multiple_of(BLOCK_BYTES), "a mapping starts with a whole block");
 
-static POOL: PerProcess<Mutex<FreeExtents>> = PerProcess::new(|| Mutex::new(FreeExtents::new(HeapId::unique())));
+static POOL: PerProcess<Mutex<FreeExtents>> = PerProcess::new();
 
 /// Takes between `least` and about `most` bytes. A heap that wants a whole chunk is large enough
 /// for huge pages, and so gets all of any new mapping.
 pub(super) fn take(least: usize, most: usize) -> Option<Extent> {
-    let mut free = POOL.get().lock();
+    let mut free = lock_shared(&POOL);
     if let Some(extent) = free.take(least, most) {
         if pages::reclaim(extent.start(), extent.bytes()) {
             return Some(extent);
@@ -73,7 +77,7 @@ fn use_huge_pages(mapping: Extent, wanted: bool) {
 /// # Safety
 /// The extent came from [`take`], and nothing in it is used again.
 pub(super) unsafe fn give(extent: Extent) {
-    let mut free = POOL.get().lock();
+    let mut free = lock_shared(&POOL);
     let (merged, mapping) = (free.insert(extent), extent.mapping());
     Bitmap::discard(merged);
     if merged == mapping {

@@ -49,7 +49,7 @@ impl BlockStore {
         STORES.fetch_add(1, Relaxed);
         Self {
             heap,
-            recent: Default::default(),
+            recent: [BlockList::EMPTY; _],
             recent_bytes: 0,
             spare: FreeExtents::new(heap),
             tails: Tails::default(),
@@ -87,8 +87,12 @@ impl BlockStore {
         self.used_bytes + self.free_bytes()
     }
 
-    pub(crate) fn free_blocks(&self) -> impl Iterator<Item = Block> {
-        self.recent.iter().flat_map(BlockList::iter).chain(self.spare.iter().flat_map(Extent::blocks))
+    #[inline(never)]
+    pub(crate) fn for_each_free(&self, visit: &mut dyn FnMut(Extent)) {
+        for block in self.recent.iter().flat_map(BlockList::iter) {
+            visit(block.into());
+        }
+        self.spare.iter().for_each(visit);
     }
 
     pub(crate) fn returned_bytes(&self) -> u64 {
@@ -161,11 +165,13 @@ impl BlockStore {
         self.mapped_bytes().next_multiple_of(BLOCK_BYTES).clamp(BLOCK_BYTES, pool::CHUNK_BYTES)
     }
 
+    #[inline(never)]
     fn take_fresh(&self, bytes: usize) -> Option<Extent> {
         let most = bytes.max(self.growth_step());
         warm::take(bytes, most).or_else(|| pool::take(bytes, most))
     }
 
+    #[inline(never)]
     fn adopt(&mut self, fresh: Extent) {
         fresh.blocks().for_each(|block| block.set_heap(Some(self.heap)));
         self.spare.insert(fresh);
@@ -272,6 +278,7 @@ impl BlockStore {
     }
 
     /// Returns up to `bytes` of the free blocks to the system.
+    #[inline(never)]
     pub(crate) fn scavenge(&mut self, bytes: usize) {
         let mut left = bytes - bytes % BLOCK_BYTES;
         if left > 0 {
@@ -290,6 +297,7 @@ impl BlockStore {
 
     /// # Safety
     /// The extent is this store's and in none of its lists, and nothing in it is used again.
+    #[inline(never)]
     unsafe fn give_back(&mut self, extent: Extent) {
         self.returned_bytes += extent.bytes() as u64;
         extent.blocks().for_each(|block| block.set_heap(None));

@@ -160,18 +160,19 @@ impl CardLog {
     /// Empties the log into `all`. An error means that cards are missing from that.
     pub(crate) fn drain_into(&self, all: &mut Vec<Card>) -> Result<(), Refused> {
         self.repeats.clear();
-        let (cards, has_overflowed) = (self.cards.take(), self.has_overflowed.take());
+        let (mut cards, has_overflowed) = (self.cards.take(), self.has_overflowed.take());
         self.reported.set(0);
         if all.is_empty() {
             *all = cards
         } else {
-            all.try_extend(cards)?
+            all.try_append(&mut cards)?
         }
         if has_overflowed { Err(Refused) } else { Ok(()) }
     }
 
-    /// The cards, if it has them all.
-    pub(crate) fn to_vec(&self) -> Option<Vec<Card>> {
-        (!self.has_overflowed.get()).then(|| self.cards.borrow().clone())
+    /// Passes its cards to `read`, and says whether it has them all.
+    pub(crate) fn read(&self, read: impl FnOnce(&[Card])) -> bool {
+        read(&self.cards.borrow());
+        !self.has_overflowed.get()
     }
 }

@@ -10,7 +10,7 @@ use crate::{
     memory::{CARD_BYTES, Card, CardMap, Words},
     platform::{
         Address,
-        fallible::{Refused, TryPush, try_collect},
+        fallible::{Refused, TryPush, try_repeat},
     },
 };
 use std::{iter, mem};
@@ -68,7 +68,7 @@ fn head_or_new(pages: &mut CardMap<Vec<Link>>, card: Card) -> Result<&mut Link, 
     let (page, index) = locate(card);
     if !pages.contains_key(&page) {
         pages.try_reserve(1)?;
-        pages.insert(page, try_collect([END; PAGE_CARDS])?);
+        pages.insert(page, try_repeat(PAGE_CARDS, || END)?);
     }
     Ok(&mut pages.get_mut(&page).expect("the page was just added")[index])
 }
@@ -196,8 +196,9 @@ impl CardChains {
         }
         let mut smaller = CardMap::default();
         if self.pages.len() < self.pages.capacity() / 4 && smaller.try_reserve(self.pages.len()).is_ok() {
-            smaller.extend(self.pages.drain());
-            self.pages = smaller;
+            for (page, heads) in mem::replace(&mut self.pages, smaller) {
+                self.pages.insert(page, heads);
+            }
         }
     }
 }

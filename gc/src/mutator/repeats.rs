@@ -8,12 +8,9 @@
 
 use crate::{
     config::tunables::{MAX_REPEAT_SLOTS, MIN_REPEAT_SLOTS},
-    platform::{Address, WORD, fallible::try_collect},
+    platform::{Address, WORD, fallible::try_repeat},
 };
-use std::{
-    cell::{Cell, RefCell},
-    iter,
-};
+use std::cell::{Cell, RefCell};
 
 /// A direct-mapped cache. A miss only costs time.
 #[derive(Default)]
@@ -63,7 +60,7 @@ impl Repeats {
         // So many insertions mean that the slots are too few, or that two hot addresses share one.
         if self.insertions.get() >= len && len < MAX_REPEAT_SLOTS {
             self.insertions.set(0);
-            if let Ok(slots) = try_collect(iter::repeat_n(Slot::default(), (2 * len).max(MIN_REPEAT_SLOTS))) {
+            if let Ok(slots) = try_repeat((2 * len).max(MIN_REPEAT_SLOTS), Slot::default) {
                 self.slots.replace(slots);
             }
         }

@@ -28,6 +28,7 @@ struct Unwritten {
 
 impl UnwrittenSet {
     /// Notes the payload of an object that was just scanned. Without memory, it is only scanned more often.
+    #[inline(never)]
     pub(crate) fn insert(&mut self, payload: Range<Address>, cost: usize) {
         // A card that is dirty already may be so for this object's sake.
         for card in [payload.start, payload.end - 1].into_iter().filter_map(Card::find).filter(|card| card.is_clean()) {
@@ -62,10 +63,12 @@ impl UnwrittenSet {
         }
     }
 
+    #[inline(never)]
     pub(super) fn remove(&mut self, card: Card) {
         self.0.remove(&card).inspect(|_| card.remove_entry());
     }
 
+    #[inline(never)]
     pub(super) fn clear(&mut self) {
         mem::take(&mut self.0).into_keys().for_each(Card::remove_entry);
     }

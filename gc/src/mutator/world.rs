@@ -72,9 +72,10 @@ impl<'a> World<'a> {
     }
 
     /// Passes every root to `scan`.
-    pub(crate) fn scan_all_roots(&self, mut scan: impl FnMut(&RootRef)) {
+    #[inline(never)]
+    pub(crate) fn scan_all_roots(&self, scan: &mut dyn FnMut(&RootRef)) {
         // SAFETY: the world is stopped.
-        self.root_tables().for_each(|table| unsafe { table.scan_all(&mut scan) });
+        self.root_tables().for_each(|table| unsafe { table.scan_all(scan) });
     }
 
     /// How many slots [`World::scan_all_roots`] would look at.

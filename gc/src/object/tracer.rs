@@ -35,17 +35,16 @@ pub(crate) unsafe trait Visitor {
 
     /// Takes a pointer where it lies. A pass may put that off for as long as the value stays in place.
     #[inline(always)]
-    fn visit_slot(&mut self, slot: Slot, target: Object) {
-        let moved = self.visit(target);
-        if moved != target {
-            // SAFETY: a visitor returns the target's copy.
-            unsafe { slot.set(moved) };
-        }
+    fn visit_slot(&mut self, slot: Slot, target: Object)
+    where
+        Self: Sized,
+    {
+        update(self, slot, target);
     }
 
     /// Takes a tracer's buffer before the end of the call to `trace`.
     fn visit_slots(&mut self, slots: &[Slot]) {
-        slots.iter().for_each(|&slot| self.visit_slot(slot, slot.target()));
+        slots.iter().for_each(|&slot| update(self, slot, slot.target()));
     }
 
     /// Takes the bytes of a cell that an old object owns through a `Box`, a `Vec` or the like.
@@ -62,21 +61,8 @@ pub(crate) unsafe trait Visitor {
     }
 
     /// Takes a slot of a weak table.
-    #[inline]
     fn visit_entry(&mut self, slot: &WeakSlot) {
-        self.keep_entry(slot);
-    }
-
-    /// Visits the entry in `slot`, if it has one, as any other target.
-    #[inline]
-    fn keep_entry(&mut self, slot: &WeakSlot) {
-        if let Some(entry) = slot.entry() {
-            let moved = self.visit(entry);
-            if moved != entry {
-                // SAFETY: the copy takes the entry's place.
-                unsafe { slot.set(moved) };
-            }
-        }
+        slot.keep(self);
     }
 
     /// Takes an object that holds a [`WeakTable`](super::WeakTable) with enough slots to be worth shrinking.
@@ -85,6 +71,15 @@ pub(crate) unsafe trait Visitor {
     /// Takes the name of the field whose pointers follow, or an empty one, if the tracer is [`Tracer::naming`].
     #[cfg(feature = "profile")]
     fn set_field(&mut self, _field: &'static str) {}
+}
+
+#[inline(always)]
+fn update(visitor: &mut (impl Visitor + ?Sized), slot: Slot, target: Object) {
+    let moved = visitor.visit(target);
+    if moved != target {
+        // SAFETY: a visitor returns the target's copy.
+        unsafe { slot.set(moved) };
+    }
 }
 
 /// The visitor that the collector passes to [`Trace::trace`]. See that method for an example.

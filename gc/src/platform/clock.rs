@@ -14,6 +14,7 @@ impl Stopwatch {
         Self(HAS_CLOCK.then(Instant::now))
     }
 
+    #[inline(never)]
     pub(crate) fn elapsed(&self) -> Duration {
         self.0.map_or(Duration::ZERO, |start| start.elapsed())
     }

@@ -31,6 +31,9 @@ pub(crate) trait TryPush<T> {
     /// Keeps the items that it had added before a refusal.
     fn try_extend(&mut self, items: impl IntoIterator<Item = T>) -> Result<(), Refused>;
 
+    /// Moves all of `other` to its end, or nothing.
+    fn try_append(&mut self, other: &mut Self) -> Result<(), Refused>;
+
     /// Moves to a buffer with room for `capacity` items, if that is smaller and can be had.
     /// `shrink_to` would abort if it could not.
     fn try_shrink(&mut self, capacity: usize);
@@ -52,6 +55,14 @@ impl<T> TryPush<T> for Vec<T> {
         items.try_for_each(|item| self.try_push(item))
     }
 
+    #[inline(never)]
+    fn try_append(&mut self, other: &mut Self) -> Result<(), Refused> {
+        self.try_reserve(other.len())?;
+        self.append(other);
+        Ok(())
+    }
+
+    #[inline(never)]
     fn try_shrink(&mut self, capacity: usize) {
         let (capacity, mut smaller) = (capacity.max(self.len()), Vec::new());
         if capacity < self.capacity() && smaller.try_reserve_exact(capacity).is_ok() {
@@ -65,8 +76,17 @@ impl<T> TryPush<T> for Vec<T> {
 #[inline(never)]
 fn grow_and_push<T>(vector: &mut Vec<T>, item: T) -> Result<(), Refused> {
     vector.try_reserve(1)?;
-    vector.push(item);
-    Ok(())
+    // The test spares the binary a second way to grow.
+    (vector.len() != vector.capacity()).then(|| vector.push(item)).ok_or(Refused)
+}
+
+/// A vector of `len` items that `make` makes.
+#[inline(never)]
+pub(crate) fn try_repeat<T>(len: usize, make: impl FnMut() -> T) -> Result<Vec<T>, Refused> {
+    let mut vector = Vec::new();
+    vector.try_reserve_exact(len)?;
+    vector.resize_with(len, make);
+    Ok(vector)
 }
 
 pub(crate) fn try_collect<T>(items: impl IntoIterator<Item = T>) -> Result<Vec<T>, Refused> {

@@ -14,24 +14,25 @@ use std::{
 };
 
 pub(crate) struct PerProcess<T> {
-    /// Twice the id of the process whose value this is, plus one once the value is made.
+    /// Zero, or an even number that stands for the process whose value this is, plus one once the value is made.
     state: AtomicU64,
     value: UnsafeCell<MaybeUninit<T>>,
-    make: fn() -> T,
 }
 
 // SAFETY: one thread of a process makes the value, and the others only share it afterwards.
 unsafe impl<T: Send + Sync> Sync for PerProcess<T> {}
 
 impl<T> PerProcess<T> {
-    /// `make` must not panic.
-    pub(crate) const fn new(make: fn() -> T) -> Self {
-        Self { state: AtomicU64::new(u64::MAX), value: UnsafeCell::new(MaybeUninit::uninit()), make }
+    /// It is all zeroes, and so takes no room in the binary.
+    pub(crate) const fn new() -> Self {
+        Self { state: AtomicU64::new(0), value: UnsafeCell::new(MaybeUninit::uninit()) }
     }
 
-    pub(crate) fn get(&self) -> &T {
+    /// `make` must not panic.
+    #[inline(never)]
+    pub(crate) fn get_or_init(&self, make: fn() -> T) -> &T {
         let can_fork = cfg!(all(unix, not(target_family = "wasm")));
-        let making = if can_fork { u64::from(process::id()) * 2 } else { 0 };
+        let making = if can_fork { u64::from(process::id()) * 2 + 2 } else { 2 };
         loop {
             match self.state.load(Acquire) {
                 // SAFETY: this process's value was written before that state was released.
@@ -40,7 +41,7 @@ impl<T> PerProcess<T> {
                 state if self.state.compare_exchange(state, making, Acquire, Relaxed).is_ok() => {
                     // SAFETY: the swap made this the only writer. Whoever borrowed the parent's value was
                     // another thread, as the library never forks, and so does not exist here.
-                    unsafe { (*self.value.get()).write((self.make)()) };
+                    unsafe { (*self.value.get()).write(make()) };
                     self.state.store(making + 1, Release);
                 }
                 _ => {}

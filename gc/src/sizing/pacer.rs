@@ -101,12 +101,14 @@ impl Pacer {
 
     /// The pause to aim for instead of `goal`, if the fixed cost puts that out of reach. It leaves a
     /// slice about as much time for its own work, so that the cycle keeps its pace.
+    #[inline(never)]
     pub(super) fn raised_goal(&self, goal: Duration) -> Option<Duration> {
         let is_out_of_reach = self.fixed > goal.as_nanos() as f64 * f64::from(UNSPLIT_PERCENT) / 100.0;
         is_out_of_reach.then(|| goal.saturating_add(Duration::from_nanos(3 * self.fixed as u64)))
     }
 
     /// The time in `pause` for the part of a minor collection that grows with the nursery and the dirty cards.
+    #[inline(never)]
     fn minor_share(&self, pause: Duration) -> f64 {
         let share = pause.as_nanos() as f64 * f64::from(MINOR_PERCENT) / 100.0;
         (share - self.fixed).max(share / 2.0)

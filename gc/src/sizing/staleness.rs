@@ -34,7 +34,10 @@ impl Staleness {
         let bytes = accounting.old().objects;
         let cost = match self.left {
             // The fixed cost of a cycle would swamp a smaller sample.
-            left @ MIN_MARKING_SAMPLE_BYTES.. => self.cost.mul_f64((bytes as f64 / left as f64).max(1.0)),
+            left @ MIN_MARKING_SAMPLE_BYTES.. => {
+                let scale = (bytes as f64 / left as f64).max(1.0);
+                Duration::from_nanos((self.cost.as_nanos() as f64 * scale) as u64)
+            }
             _ => self.cost + Duration::from_nanos(bytes as u64),
         };
         cost.saturating_mul(CHEAP_MAJOR_SHARE).max(MIN_STALE_TIME)

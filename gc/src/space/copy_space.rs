@@ -44,12 +44,14 @@ impl<'s> CopySpace<'s> {
     }
 
     /// An allocator for one worker, which goes on where an earlier pass left off. The worker must give it back.
+    #[inline(never)]
     pub(crate) fn take_allocator(&self) -> OldAllocator {
         let Parts { old, workers, .. } = &mut *self.0.lock();
         *workers += 1;
         old.take_allocator()
     }
 
+    #[inline(never)]
     pub(crate) fn keep_allocator(&self, mut allocator: OldAllocator) {
         let Parts { store, old, .. } = &mut *self.0.lock();
         allocator.run.end(store);

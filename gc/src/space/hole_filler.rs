@@ -9,9 +9,12 @@ use crate::{
     config::tunables::{MAX_BINNED_HOLES, MEDIUM_OBJECT_BYTES, MIN_HOLE_BYTES},
     memory::{BLOCK_BYTES, Block},
     object::Shape,
-    platform::{Address, fallible::TryPush},
+    platform::{
+        Address,
+        fallible::{TryPush, try_repeat},
+    },
 };
-use std::{iter, mem};
+use std::mem;
 
 /// One thread's place among the holes. The default has none.
 #[derive(Default)]
@@ -97,13 +100,14 @@ impl Bins {
     }
 
     /// A hole that is tiny, or for which there is no memory here, stays unused until the next sweep.
-    #[inline]
+    #[inline(never)]
     fn add(&mut self, hole: Bump) {
         if hole.room() < MIN_HOLE_BYTES {
             return;
         }
-        if self.bins.is_empty() && self.bins.try_extend(iter::repeat_n(Vec::new(), BINS)).is_err() {
-            return;
+        if self.bins.is_empty() {
+            let Ok(bins) = try_repeat(BINS, Vec::new) else { return };
+            self.bins = bins;
         }
         let bin = bin_of(hole.room());
         if self.bins[bin].try_push(hole).is_ok() {

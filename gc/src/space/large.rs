@@ -30,12 +30,14 @@ fn object_bytes(object: Object) -> usize {
 
 /// Makes every card of an object clean or dirty. A write to one without pointers is of no interest,
 /// so its cards are never clean.
+#[inline(never)]
 fn reset_cards(first: Block, clean: bool) {
     if object_in(first).info().scan != Scan::Never {
         Extent::starting_with(first).blocks().for_each(|block| Card::reset_all(block, clean));
     }
 }
 
+#[inline(never)]
 fn vacate(first: Block, vacated: &mut Vacated) {
     let extent = Extent::starting_with(first);
     extent.blocks().for_each(Block::clear_large_object);
@@ -61,13 +63,9 @@ impl LargeSpace {
         self.old.iter().map(object_in)
     }
 
-    pub(crate) fn young_blocks(&self) -> impl Iterator<Item = Block> {
-        self.young.iter().map(Extent::starting_with).flat_map(Extent::blocks)
-    }
-
-    /// Those of the old objects, and of the dead ones that are not swept yet.
-    pub(crate) fn old_blocks(&self) -> impl Iterator<Item = Block> {
-        self.old.iter().chain(self.dead.iter()).map(Extent::starting_with).flat_map(Extent::blocks)
+    /// Each of its lists, with the kind of the blocks in it.
+    pub(crate) fn lists(&self) -> [(&BlockList, BlockKind); 3] {
+        [(&self.young, BlockKind::InPlace), (&self.old, BlockKind::Old), (&self.dead, BlockKind::Old)]
     }
 
     /// Makes every old object's cards clean or dirty.

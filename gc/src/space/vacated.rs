@@ -19,8 +19,9 @@ impl Vacated {
         self.bytes
     }
 
-    pub(crate) fn extents(&self) -> impl Iterator<Item = Extent> {
-        self.extents.iter().map(Extent::starting_with)
+    /// The first block of each extent.
+    pub(crate) fn firsts(&self) -> &BlockList {
+        &self.extents
     }
 
     pub(super) fn overwrites_dead(&self) -> bool {
@@ -28,6 +29,7 @@ impl Vacated {
     }
 
     /// Takes an extent as the store handed it out, whose cards and bitmaps are those of free blocks.
+    #[inline(never)]
     pub(super) fn add(&mut self, extent: Extent) {
         extent.blocks().for_each(|block| block.set_kind(BlockKind::Free));
         self.extents.push(extent.first());

@@ -39,7 +39,7 @@ fn merge<T>(all: &mut Vec<T>, other: &mut Vec<T>) -> bool {
     if all.len() < other.len() {
         mem::swap(all, other);
     }
-    all.try_extend(mem::take(other)).is_err()
+    all.try_append(other).is_err()
 }
 
 impl Findings {

@@ -11,7 +11,7 @@ use crate::{
     memory::{Bitmap, Block, BlockKind, Words},
     mutator::World,
     object::{Flags, Object, Visitor},
-    platform::Address,
+    platform::{Address, outlined::Outlined},
     space::{CopySpace, OldAllocator, Spaces, identity},
 };
 use std::{mem, ops::Range};
@@ -64,8 +64,8 @@ pub(crate) unsafe fn relocate(
     referrers: Referrers<'_>,
 ) -> Moved {
     let (heap, space) = (spaces.store.heap(), spaces.copy_space(ceiling));
-    let (mut movers, count) = (Team::new(Mover::new(&space)), blocks.size_hint().1.unwrap_or(0));
-    let mut updaters = Team::new(Updater::default());
+    let (mut movers, count) = (Outlined::new(Team::new(Mover::new(&space))), blocks.size_hint().1.unwrap_or(0));
+    let mut updaters = Outlined::new(Team::new(Updater::default()));
     if let Referrers::On(cards) = referrers {
         // A slice's few blocks are not worth waking a worker for.
         let Updater { work, overflow, .. } = &mut updaters.leader;
@@ -102,7 +102,7 @@ fn update(
     referrers: Referrers<'_>,
     team: &mut Team<Updater>,
 ) {
-    world.scan_all_roots(|root| team.leader.scan_root(root));
+    world.scan_all_roots(&mut |root| team.leader.scan_root(root));
     if let Referrers::On(_) = referrers {
         // An object may be listed twice, which is sound only on one thread.
         while workers.step(world, team, usize::MAX) {}
@@ -125,6 +125,7 @@ struct Mover<'a, 's> {
 }
 
 impl<'a, 's> Mover<'a, 's> {
+    #[inline(never)]
     fn new(space: &'a CopySpace<'s>) -> Self {
         Self { space, old: space.take_allocator(), moved_bytes: 0, has_run_out: false }
     }
@@ -164,9 +165,9 @@ impl Hire for Mover<'_, '_> {
 #[derive(Default)]
 #[repr(align(128))]
 struct Updater {
-    work: WorkList,
+    work: Outlined<WorkList>,
     overflow: RescanBlocks,
-    findings: Findings,
+    findings: Outlined<Findings>,
 }
 
 impl Hire for Updater {

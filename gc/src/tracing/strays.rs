@@ -72,11 +72,11 @@ impl<'a> StraySearch<'a> {
         self.drain();
         while let Some(block) = self.overflow.pop() {
             let is_old = block.kind().is_old();
-            let listed = is_old.then(|| Bitmap::of_live(block).objects(block));
-            let followed = (!is_old || self.has_unlisted).then(|| Bitmap::Marks.objects(block));
-            for object in [listed, followed].into_iter().flatten().flatten() {
-                self.scan(object);
-                self.drain();
+            if is_old {
+                self.rescan(block, Bitmap::of_live(block));
+            }
+            if !is_old || self.has_unlisted {
+                self.rescan(block, Bitmap::Marks);
             }
         }
         iter::from_fn(|| self.marked.pop()).for_each(|block| Bitmap::Marks.clear(block));
@@ -84,6 +84,15 @@ impl<'a> StraySearch<'a> {
         self.outcome
     }
 
+    #[inline(never)]
+    fn rescan(&mut self, block: Block, bitmap: Bitmap) {
+        for object in bitmap.objects(block) {
+            self.scan(object);
+            self.drain();
+        }
+    }
+
+    #[inline(never)]
     fn drain(&mut self) {
         loop {
             if let Some(grey) = self.work.objects.pop() {
@@ -97,6 +106,7 @@ impl<'a> StraySearch<'a> {
         }
     }
 
+    #[inline(never)]
     fn scan(&mut self, object: Object) {
         self.outcome.steps += 1;
         // SAFETY: the world is stopped, this pass has one worker, and it lists only this heap's whole objects.

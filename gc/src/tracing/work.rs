@@ -295,6 +295,7 @@ impl WorkList {
         self.objects.len() == 0 && self.edges.len() == 0 && self.cards.len() == 0 && self.slices.len() == 0
     }
 
+    #[inline(never)]
     pub(super) fn is_divisible(&self) -> bool {
         self.objects.len().max(self.edges.len()) >= DIVISIBLE_OBJECTS
             || self.cards.len() > 1
@@ -358,6 +359,7 @@ impl WorkList {
     }
 
     /// Takes as much of the next array slice as is scanned in one go.
+    #[inline(never)]
     pub(super) fn pop_piece(&mut self) -> Option<ArraySlice> {
         let slice = self.slices.last_mut()?;
         let len = slice.piece_len();

@@ -60,7 +60,7 @@ impl Builder {
     fn add_roots(&mut self, world: &World<'_>, pinned: &[Object]) {
         // A root can be dropped at any moment outside its table's lock, so each is read whole at once.
         let (mut roots, mut lister) = (Vec::new(), Lister::default());
-        world.scan_all_roots(|root| {
+        world.scan_all_roots(&mut |root| {
             let raw = RawRoot { address: root.value(), place: Some(root.place()) };
             roots.push((raw, root.info(), root.owned_bytes(), lister.list_root(root).to_vec()));
         });

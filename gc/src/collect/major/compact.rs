@@ -49,13 +49,12 @@ pub(super) unsafe fn evacuate(
     // SAFETY: this function's contract includes that one's.
     let moved = unsafe { relocate(world, workers, spaces, ceiling, moving, referrers) };
     if moved.bytes > 0 {
-        let off_heap = remembered.off_heap();
         if scans_all {
-            off_heap.lock().start_refresh();
+            remembered.off_heap().lock().start_refresh();
         }
         remembered.record(moved.findings);
         if scans_all {
-            off_heap.lock().end_refresh();
+            remembered.off_heap().lock().end_refresh();
         }
         tracked.follow_compaction(destructors);
     }

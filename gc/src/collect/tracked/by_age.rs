@@ -70,6 +70,7 @@ impl<T: Entry> ByAge<T> {
         self.old = self.entries.len();
     }
 
+    #[inline(never)]
     pub(super) fn retain(&mut self, mut keeps: impl FnMut(&mut T) -> bool) {
         let (mut index, old) = (0, self.old);
         self.entries.retain_mut(|entry| {

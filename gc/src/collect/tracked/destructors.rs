@@ -49,6 +49,7 @@ impl Destructors {
         Ok(())
     }
 
+    #[inline(never)]
     fn take_from(&mut self, log: &DestructorLog) {
         let (reserved, objects) = log.drain();
         self.reserved -= reserved;
@@ -123,6 +124,7 @@ impl Destructors {
     }
 
     /// Any dead that are still listed wait for the next cycle.
+    #[inline(never)]
     pub(in crate::collect) fn stop_judging(&mut self) {
         self.objects.remove_old(mem::take(&mut self.gap));
         self.unjudged = 0;

@@ -49,6 +49,8 @@ impl Hasher for Unmixed {
 pub(in crate::collect) struct Serials {
     ids: HashMap<Key, Id, BuildHasherDefault<Unmixed>>,
     spare: SpareIds,
+    /// Set with the first id, so that a program that asks for none does not link it.
+    prune: Option<fn(&mut Self)>,
 }
 
 impl Serials {
@@ -59,13 +61,20 @@ impl Serials {
             return Ok(id);
         }
         self.ids.try_reserve(1)?;
+        self.prune = Some(Self::prune);
         let id = self.spare.take();
         self.ids.insert(key, id);
         Ok(id)
     }
 
-    #[expect(clippy::mutable_key_type, reason = "the cell is no part of the hash")]
     pub(super) fn follow_marking(&mut self) {
+        if let Some(prune) = self.prune {
+            prune(self);
+        }
+    }
+
+    #[expect(clippy::mutable_key_type, reason = "the cell is no part of the hash")]
+    fn prune(&mut self) {
         self.ids.retain(|key, _| outlives_marking(key.object.get()));
         // Going through a table takes time for its capacity.
         let mut smaller = HashMap::default();

@@ -1,53 +1,82 @@
 //! Checks that every block is accounted for.
 
-use super::Fault;
+use super::{Moment, fail};
 use crate::{
-    memory::{BLOCK_BYTES, Bitmap, Block, BlockKind, Card},
-    platform::hash::AddressSet,
+    memory::{BLOCK_BYTES, Bitmap, Block, BlockKind, Card, Extent, HeapId, list::BlockList},
+    platform::{Address, hash::AddressSet},
     space::Spaces,
 };
 
-pub(super) fn check(spaces: &Spaces, is_marking: bool) -> Result<(), Fault> {
+pub(super) fn check(spaces: &Spaces, is_marking: bool, moment: Moment) {
     let Spaces { store, nursery, old, large, vacated } = spaces;
-    let may_have_marks = |kind| kind == BlockKind::Unswept || (kind == BlockKind::Old && is_marking);
-    let (mut seen, mut listed) = (AddressSet::default(), 0);
-    let mut check_all = |blocks: &mut dyn Iterator<Item = Block>, kinds: &[BlockKind]| {
-        for block in blocks {
-            listed += BLOCK_BYTES - block.trimmed_bytes();
-            let fault = if !seen.insert(block) {
-                "is listed twice"
-            } else if Block::find(block.start(), store.heap()).is_none() {
-                "belongs to another heap"
-            } else if !kinds.contains(&block.kind()) {
-                "has the wrong kind for its list"
-            } else if !Bitmap::Marks.is_empty(block) && !may_have_marks(block.kind()) {
-                "has marks"
-            } else if !block.kind().is_old() && !Bitmap::Starts.is_empty(block) {
-                "has old objects but is not old"
-            } else if !block.kind().is_old() && Card::find(block.start()).is_some_and(Card::is_clean) {
-                "has a clean card but is not old"
-            } else if block.tail_bytes() != 0 && !is_clear_of_tail(block) {
-                "has an object in its tail"
-            } else {
-                continue;
-            };
-            return Err(format!("the {:?} block at {:?} {fault}", block.kind(), block.start()));
+    let mut check = Check { heap: store.heap(), is_marking, moment, seen: AddressSet::default(), bytes: 0 };
+    check.blocks(nursery.eden(), &[BlockKind::Eden, BlockKind::InPlace]);
+    check.blocks(nursery.aged(), &[BlockKind::Aged]);
+    check.blocks(old.swept(), &[BlockKind::Old]);
+    check.blocks(old.unswept(), &[BlockKind::Unswept]);
+    for (firsts, kind) in large.lists() {
+        check.extents(firsts, kind);
+    }
+    check.extents(vacated.firsts(), BlockKind::Free);
+    let (used, listed) = (store.used_bytes(), check.bytes);
+    if listed != used {
+        fail(moment, format_args!("{used} bytes of blocks are in use, but {listed} are listed"));
+    }
+    store.for_each_free(&mut |extent| {
+        for block in extent.blocks() {
+            if block.tail_bytes() + block.trimmed_bytes() != 0 {
+                fail(moment, format_args!("the free block at {:?} has a tail", block.start()));
+            }
+            check.block(block, &[BlockKind::Free]);
         }
-        Ok(listed)
-    };
-    check_all(&mut nursery.eden().iter(), &[BlockKind::Eden, BlockKind::InPlace])?;
-    check_all(&mut nursery.aged().iter(), &[BlockKind::Aged])?;
-    check_all(&mut large.young_blocks(), &[BlockKind::InPlace])?;
-    check_all(&mut old.swept().iter().chain(large.old_blocks()), &[BlockKind::Old])?;
-    check_all(&mut old.unswept().iter(), &[BlockKind::Unswept])?;
-    let listed = check_all(&mut vacated.extents().flat_map(|extent| extent.blocks()), &[BlockKind::Free])?;
-    if listed != store.used_bytes() {
-        return Err(format!("{} bytes of blocks are in use, but {listed} are listed", store.used_bytes()));
+    });
+}
+
+struct Check {
+    heap: HeapId,
+    is_marking: bool,
+    moment: Moment,
+    seen: AddressSet<Address>,
+    /// Of the blocks that it has seen.
+    bytes: usize,
+}
+
+impl Check {
+    #[inline(never)]
+    fn blocks(&mut self, blocks: &BlockList, kinds: &[BlockKind]) {
+        blocks.iter().for_each(|block| self.block(block, kinds));
     }
-    if let Some(block) = store.free_blocks().find(|block| block.tail_bytes() + block.trimmed_bytes() != 0) {
-        return Err(format!("the free block at {:?} has a tail", block.start()));
+
+    #[inline(never)]
+    fn extents(&mut self, firsts: &BlockList, kind: BlockKind) {
+        for first in firsts.iter() {
+            Extent::starting_with(first).blocks().for_each(|block| self.block(block, &[kind]));
+        }
     }
-    check_all(&mut store.free_blocks(), &[BlockKind::Free]).map(drop)
+
+    fn block(&mut self, block: Block, kinds: &[BlockKind]) {
+        let kind = block.kind();
+        let may_have_marks = kind == BlockKind::Unswept || (kind == BlockKind::Old && self.is_marking);
+        self.bytes += BLOCK_BYTES - block.trimmed_bytes();
+        let fault = if !self.seen.insert(block.start()) {
+            "is listed twice"
+        } else if Block::find(block.start(), self.heap).is_none() {
+            "belongs to another heap"
+        } else if !kinds.contains(&kind) {
+            "has the wrong kind for its list"
+        } else if !Bitmap::Marks.is_empty(block) && !may_have_marks {
+            "has marks"
+        } else if !kind.is_old() && !Bitmap::Starts.is_empty(block) {
+            "has old objects but is not old"
+        } else if !kind.is_old() && Card::find(block.start()).is_some_and(Card::is_clean) {
+            "has a clean card but is not old"
+        } else if block.tail_bytes() != 0 && !is_clear_of_tail(block) {
+            "has an object in its tail"
+        } else {
+            return;
+        };
+        fail(self.moment, format_args!("the {kind:?} block at {:?} {fault}", block.start()));
+    }
 }
 
 fn is_clear_of_tail(block: Block) -> bool {

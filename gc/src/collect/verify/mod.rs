@@ -12,15 +12,23 @@ use crate::{
     mutator::World,
     platform::{Address, abort::abort, hash::AddressSet, on_demand::OnDemand},
 };
-use std::mem;
-
-/// A description of the first thing found wrong.
-type Fault = String;
+use std::{fmt, mem};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Moment {
     Before,
     After,
+    EndOfMarking,
+}
+
+/// Aborts, with the first thing found wrong.
+fn fail(moment: Moment, fault: fmt::Arguments<'_>) -> ! {
+    let moment = match moment {
+        Moment::Before => "before a collection",
+        Moment::After => "after a collection",
+        Moment::EndOfMarking => "at the end of a marking in slices",
+    };
+    abort(format_args!("verify failed {moment}: {fault}"))
 }
 
 /// What a heap with the option calls.
@@ -34,7 +42,11 @@ static ENABLED: OnDemand<Checks> = OnDemand::new();
 
 /// Comes before a heap is made with the option.
 pub(crate) fn enable_verifier() {
-    ENABLED.enable(&Checks { note_allocation: Verifier::note_allocation, check: Verifier::check, check_marks });
+    ENABLED.enable(&Checks {
+        note_allocation: Verifier::note_allocation,
+        check: Verifier::check,
+        check_marks: objects::check_marks,
+    });
 }
 
 pub(super) fn checks() -> &'static Checks {
@@ -62,22 +74,11 @@ impl Verifier {
     fn check(&mut self, world: &World<'_>, parts: &Parts, is_marking: bool, has_unlisted: bool, moment: Moment) {
         let has_copied_nothing = mem::replace(&mut self.had_unlisted, has_unlisted) && has_unlisted;
         let known = (moment == Moment::Before || has_copied_nothing).then_some(&self.young);
-        let reached = blocks::check(&parts.spaces, is_marking)
-            .and_then(|()| objects::check(parts, world, known, is_marking, has_unlisted))
-            .unwrap_or_else(|fault| {
-                let moment = if moment == Moment::Before { "before" } else { "after" };
-                abort(format_args!("verify failed {moment} a collection: {fault}"))
-            });
+        blocks::check(&parts.spaces, is_marking, moment);
+        let reached = objects::check(parts, world, known, is_marking, has_unlisted, moment);
         // Unlisted objects stay until a marking ends, whether anything reaches them or not.
         if !has_unlisted || (moment == Moment::After && !is_marking) {
             self.young = reached;
         }
-    }
-}
-
-/// Marks the heap again in one go, and aborts if marking in slices missed anything.
-fn check_marks(world: &World<'_>) {
-    if let Err(fault) = objects::check_marks(world) {
-        abort(format_args!("verify failed at the end of a marking in slices: {fault}"));
     }
 }

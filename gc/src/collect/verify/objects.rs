@@ -1,14 +1,14 @@
 //! Checks every pointer in the roots, the old objects and the young objects that they reach.
 
-use super::Fault;
+use super::{Moment, fail};
 use crate::{
     collect::Parts,
     memory::{Bitmap, Block, BlockKind, CARD_BYTES, Card, Words},
     mutator::{RootRef, World},
-    object::{Flags, MAX_SMALL_BYTES, Object, PackedWord, PointerMap, State, Tracer, Visitor},
+    object::{Flags, MAX_SMALL_BYTES, Object, PackedWord, PointerMap, State, Tracer, TypeInfo, Visitor},
     platform::{Address, WORD, copies::registry, hash::AddressSet, sort},
 };
-use std::ops::Range;
+use std::{fmt, ops::Range};
 
 /// Returns the young objects that are reachable. `known` has all young objects, or is `None` if a
 /// collection has just copied them. If the heap `has_unlisted` objects, those count as young, and nothing remembers them.
@@ -18,73 +18,88 @@ pub(super) fn check(
     known: Option<&AddressSet<Address>>,
     is_marking: bool,
     has_unlisted: bool,
-) -> Result<AddressSet<Address>, Fault> {
+    moment: Moment,
+) -> AddressSet<Address> {
     let logged = parts.remembered.logged(world).filter(|_| !has_unlisted);
-    let mut check =
-        Check { parts, logged, known, is_marking, has_unlisted, reached: AddressSet::default(), pending: Vec::new() };
+    let (reached, pending, traced) = Default::default();
+    let subject = Subject::Destructors;
+    let mut check = Check { parts, logged, known, is_marking, has_unlisted, moment, subject, reached, pending, traced };
 
-    let mut result = Ok(());
-    world.scan_all_roots(|root| {
-        if result.is_ok() {
-            result = check.root(root).map_err(|fault| format!("a root of {} {fault}", root.info().name()));
-        }
-    });
-    result?;
-
-    for block in parts.spaces.old.blocks() {
-        let mut end = block.start();
-        for object in Bitmap::of_live(block).objects(block) {
-            check.object(object, true)?;
-            if object.address() - object.shape(object.header()).prefix < end || object.end() > block.end() {
-                return Err(format!("the object at {:?} overlaps its neighbour", object.address()));
-            }
-            end = object.end();
-        }
+    world.scan_all_roots(&mut |root| check.root(root));
+    for blocks in [parts.spaces.old.swept(), parts.spaces.old.unswept()] {
+        blocks.iter().for_each(|block| check.old_block(block));
     }
     let is_listed = |&object: &Object| !has_unlisted || Bitmap::Starts.contains(object);
-    parts.spaces.large.old_objects().filter(is_listed).try_for_each(|object| check.object(object, true))?;
+    parts.spaces.large.old_objects().filter(is_listed).for_each(|object| check.object(object, true));
     while let Some(object) = check.pending.pop() {
-        check.object(object, false)?;
+        check.object(object, false);
     }
-    for object in parts.tracked.destructors.alive() {
-        check.is_young(object.address()).map_err(|fault| format!("the list of destructors {fault}"))?;
-    }
-    Ok(check.reached)
+    check.subject = Subject::Destructors;
+    parts.tracked.destructors.alive().for_each(|object| _ = check.is_young(object.address()));
+    check.reached
 }
 
-/// Checks that all that the roots reach is marked. No object is young, and the weak references are processed.
-pub(super) fn check_marks(world: &World<'_>) -> Result<(), Fault> {
+/// Marks the heap again in one go, to check that marking in slices missed nothing. No object is young, and the weak
+/// references are processed.
+pub(super) fn check_marks(world: &World<'_>) {
     let (mut traced, mut seen) = (Traced::default(), AddressSet::default());
-    world.scan_all_roots(|root| Tracer::with(&mut traced, Tracer::ALL_COVERED, |tracer| root.trace(tracer)));
+    world.scan_all_roots(&mut |root| traced.add(Tracer::ALL_COVERED, &|tracer| root.trace(tracer)));
     while let Some(object) = traced.targets.pop() {
-        let (info, start) = (object.info(), object.address());
         if !crate::tracing::outlives_marking(object) {
-            return Err(format!("the {} at {start:?} is reachable, but is not marked", info.name()));
+            let subject = Subject::Object(object, object.info());
+            fail(Moment::EndOfMarking, format_args!("{subject} is reachable, but is not marked"));
         }
-        if seen.insert(object) {
+        if seen.insert(object.address()) {
             // SAFETY: the world is stopped, and an object that is alive is whole.
-            Tracer::with(&mut traced, Tracer::ALL_COVERED, |tracer| unsafe { object.trace(tracer) });
+            traced.add(Tracer::ALL_COVERED, &|tracer| unsafe { object.trace(tracer) });
         }
     }
-    Ok(())
+}
+
+/// What a fault was found in.
+enum Subject {
+    Root(&'static TypeInfo),
+    Object(Object, &'static TypeInfo),
+    Destructors,
+}
+
+impl fmt::Display for Subject {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Root(info) => write!(f, "a root of {}", info.name()),
+            Self::Object(object, info) => write!(f, "the {} at {:?}", info.name(), object.address()),
+            Self::Destructors => f.write_str("the list of destructors"),
+        }
+    }
 }
 
 struct Check<'a> {
     parts: &'a Parts,
     /// `None` if the next minor collection scans every old object, or has nothing to copy.
-    logged: Option<AddressSet<Card>>,
+    logged: Option<AddressSet<Address>>,
     known: Option<&'a AddressSet<Address>>,
     is_marking: bool,
     has_unlisted: bool,
+    moment: Moment,
+    subject: Subject,
     reached: AddressSet<Address>,
     pending: Vec<Object>,
+    /// What the last value reported.
+    traced: Traced,
 }
 
-/// What one call of `trace` reported.
+/// What calls of `trace` reported.
 #[derive(Default)]
 struct Traced {
     targets: Vec<Object>,
     outside_cells: Vec<Range<Address>>,
+}
+
+impl Traced {
+    #[inline(never)]
+    fn add(&mut self, covered: Range<Address>, trace: &dyn Fn(&mut Tracer)) {
+        Tracer::with(self, covered, trace);
+    }
 }
 
 // SAFETY: it returns each target as it is.
@@ -100,125 +115,147 @@ unsafe impl Visitor for Traced {
 }
 
 impl Check<'_> {
-    fn root(&mut self, root: &RootRef<'_>) -> Result<(), Fault> {
-        let (info, value) = (root.info(), root.value());
-        let (has_young, _) = self.value(value..value + info.size(), info.pointers, |tracer| root.trace(tracer))?;
-        let is_missed = has_young && !root.is_listed() && !self.has_unlisted;
-        if is_missed { Err("holds a young pointer but is not listed".into()) } else { Ok(()) }
+    fn fail(&self, fault: fmt::Arguments<'_>) -> ! {
+        fail(self.moment, format_args!("{} {fault}", self.subject))
     }
 
-    fn object(&mut self, object: Object, is_old: bool) -> Result<(), Fault> {
+    fn root(&mut self, root: &RootRef<'_>) {
+        let (info, value) = (root.info(), root.value());
+        self.subject = Subject::Root(info);
+        let has_young = self.value(value..value + info.size(), info.pointers, &|tracer| root.trace(tracer));
+        if has_young && !root.is_listed() && !self.has_unlisted {
+            self.fail(format_args!("holds a young pointer but is not listed"));
+        }
+    }
+
+    #[inline(never)]
+    fn old_block(&mut self, block: Block) {
+        let mut end = block.start();
+        for object in Bitmap::of_live(block).objects(block) {
+            self.object(object, true);
+            if object.address() - object.shape(object.header()).prefix < end || object.end() > block.end() {
+                self.fail(format_args!("overlaps its neighbour"));
+            }
+            end = object.end();
+        }
+    }
+
+    fn object(&mut self, object: Object, is_old: bool) {
         let start = object.address();
         // Ephemerons wait for their keys from one slice to the next.
         let may_be_awaited = self.is_marking && Block::of(object).kind().is_old();
         let stale = if may_be_awaited { Flags::KEPT } else { Flags::KEPT | Flags::AWAITED };
-        let header = match object.state() {
-            State::Present(header) if !header.has(stale) => header,
-            _ => return Err(format!("the object at {start:?} has a stale or overwritten header")),
+        let info = match object.state() {
+            State::Present(header) if !header.has(stale) => header.info(),
+            _ => fail(self.moment, format_args!("the object at {start:?} has a stale or overwritten header")),
         };
-        let info = header.info();
+        self.subject = Subject::Object(object, info);
         let is_long = info.elements.is_some_and(|elements| object.capacity(info) * elements.size > MAX_SMALL_BYTES);
+        let whole = start..object.end();
         let mut part = |part: Range<Address>, map: PointerMap, trace: &dyn Fn(&mut Tracer)| {
-            let (has_young, cells) = self.value(part.clone(), map, trace)?;
-            // Any other object is scanned again as a whole, so any of its cards will do.
-            let cards = if is_long { part } else { start..object.end() };
-            if is_old && !map.is_none() { self.barrier(cards, is_long, has_young, &cells) } else { Ok(()) }
+            let has_young = self.value(part.clone(), map, trace);
+            if is_old && !map.is_none() {
+                // Any other object is scanned again as a whole, so any of its cards will do.
+                self.barrier(if is_long { part } else { whole.clone() }, is_long, has_young);
+            }
         };
         // SAFETY: the world is stopped, and the descriptor is the object's own.
-        let mut result =
-            part(start..start + info.size(), info.pointers, &|tracer| unsafe { (info.trace)(start, tracer) });
+        part(start..start + info.size(), info.pointers, &|tracer| unsafe { (info.trace)(start, tracer) });
         if let Some(elements) = info.elements.filter(|elements| !elements.pointers.is_none()) {
             for index in 0..object.len(info) {
                 let at = start + info.size() + index * elements.size;
                 // SAFETY: as above, and the index is within the object's length.
-                let trace = |tracer: &mut Tracer| unsafe { (elements.trace)(at, 1, tracer) };
-                result = result.and_then(|()| part(at..at + elements.size, elements.pointers, &trace));
+                part(at..at + elements.size, elements.pointers, &|tracer| unsafe { (elements.trace)(at, 1, tracer) });
             }
         }
-        result.map_err(|fault| format!("the {} at {start:?} {fault}", info.name()))
     }
 
-    /// Checks one value's pointers. Returns whether any is young, and its cells outside the heap.
-    fn value(
-        &mut self,
-        value: Range<Address>,
-        map: PointerMap,
-        trace: impl FnOnce(&mut Tracer),
-    ) -> Result<(bool, Vec<Range<Address>>), Fault> {
-        let mut traced = Traced::default();
-        Tracer::with(&mut traced, value.clone(), trace);
-        if let Some((bits, packed_bits)) = map.bitmap().zip(map.packed_bitmap()) {
-            let slots = |bits: u64| {
-                (0..u64::BITS as usize).filter(move |word| bits >> word & 1 != 0).map(|word| value.start + word * WORD)
-            };
-            if slots(bits | packed_bits).any(|slot| slot >= value.end) {
-                return Err(format!("has the bitmap {:#b}, which is longer than the value", bits | packed_bits));
-            }
-            // SAFETY: the words are inside the value, and its map says that they are initialized.
-            let words = slots(bits).map(|slot| Address::of(unsafe { slot.as_ptr::<*mut u8>().read() }));
-            // SAFETY: as above.
-            let packed = slots(packed_bits).map(|slot| unsafe { slot.as_ptr::<PackedWord>().read() });
-            let packed = packed.filter(|word| word.is_pointer()).map(PackedWord::address);
-            let mut mapped: Vec<_> = words.filter(|word| word.0 != 0).chain(packed).collect();
-            let mut visited: Vec<_> = traced.targets.iter().map(|target| target.address()).collect();
-            [&mut mapped, &mut visited].into_iter().for_each(|targets| sort::by_key(targets, |&target| target));
-            if mapped != visited {
-                return Err(format!("has the pointers {mapped:?} by its bitmap, but {visited:?} by `trace`"));
-            }
+    /// Checks one value's pointers, and returns whether any is young.
+    fn value(&mut self, value: Range<Address>, map: PointerMap, trace: &dyn Fn(&mut Tracer)) -> bool {
+        self.traced.targets.clear();
+        self.traced.outside_cells.clear();
+        self.traced.add(value.clone(), trace);
+        if let Some(bitmaps) = map.bitmap().zip(map.packed_bitmap()) {
+            self.bitmaps(value, bitmaps);
         }
         let mut has_young = false;
-        for target in traced.targets {
-            if self.is_young(target.address())? {
+        for &target in &self.traced.targets {
+            if self.is_young(target.address()) {
                 has_young = true;
                 if self.reached.insert(target.address()) {
                     self.pending.push(target);
                 }
             }
         }
-        Ok((has_young, traced.outside_cells))
+        has_young
+    }
+
+    /// Checks that the last value's bitmaps name the pointers that its `trace` reported.
+    fn bitmaps(&self, value: Range<Address>, (bits, packed_bits): (u64, u64)) {
+        let (all_bits, mut mapped) = (bits | packed_bits, Vec::new());
+        for word in (0..u64::BITS as usize).filter(|word| all_bits >> word & 1 != 0) {
+            let slot = value.start + word * WORD;
+            if slot >= value.end {
+                self.fail(format_args!("has the bitmap {all_bits:#b}, which is longer than the value"));
+            }
+            // SAFETY: the word is inside the value, and its map says that it is initialized, and what it holds.
+            let target = unsafe {
+                if bits >> word & 1 != 0 {
+                    Some(Address::of(slot.as_ptr::<*mut u8>().read())).filter(|target| target.0 != 0)
+                } else {
+                    Some(slot.as_ptr::<PackedWord>().read()).filter(|word| word.is_pointer()).map(PackedWord::address)
+                }
+            };
+            mapped.extend(target);
+        }
+        let mut visited = Vec::from_iter(self.traced.targets.iter().map(|target| target.address()));
+        [&mut mapped, &mut visited].into_iter().for_each(|targets| sort::by_key(targets, |&target| target));
+        if mapped != visited {
+            self.fail(format_args!("has the pointers {mapped:?} by its bitmap, but {visited:?} by `trace`"));
+        }
     }
 
     /// Checks that `target` is a live object of this heap.
-    fn is_young(&self, target: Address) -> Result<bool, Fault> {
+    fn is_young(&self, target: Address) -> bool {
         let Some(block) = Block::find(target, self.parts.spaces.store.heap()) else {
-            return Err(format!("points to {target:?}, which is not in this heap{}", registry::stray_pointer_hint()));
+            self.fail(format_args!(
+                "points to {target:?}, which is not in this heap{}",
+                registry::stray_pointer_hint()
+            ));
         };
         let is_listed = block.kind().is_old()
-            && Bitmap::of_live(block).objects_in(block, target..target + 1).any(|at| at.address() == target);
+            && target.0.is_multiple_of(WORD)
+            && Bitmap::of_live(block).has_object_at(block, target);
         let is_alive = match (block.kind(), self.known) {
             (BlockKind::Old | BlockKind::Unswept, _) if is_listed || !self.has_unlisted => is_listed,
             (BlockKind::Free, _) => false,
             (_, Some(known)) => known.contains(&target),
             (kind, None) => kind == BlockKind::Aged,
         };
-        if is_alive { Ok(!is_listed) } else { Err(format!("points to {target:?}, which is not a live object")) }
+        if !is_alive {
+            self.fail(format_args!("points to {target:?}, which is not a live object"));
+        }
+        !is_listed
     }
 
-    /// Checks that the next minor collection will scan `part` of an old object if it needs to.
-    /// It is the whole object unless that `is_long`.
-    fn barrier(
-        &self,
-        part: Range<Address>,
-        is_long: bool,
-        has_young: bool,
-        outside_cells: &[Range<Address>],
-    ) -> Result<(), Fault> {
-        let Some(logged) = &self.logged else { return Ok(()) };
-        let off_heap = self.parts.remembered.off_heap();
-        let off_heap = off_heap.lock();
+    /// Checks that the next minor collection will scan the last value, a `part` of an old object, if it needs to.
+    /// That is the whole object unless it `is_long`.
+    #[inline(never)]
+    fn barrier(&self, part: Range<Address>, is_long: bool, has_young: bool) {
+        let Some(logged) = &self.logged else { return };
+        let off_heap = self.parts.remembered.off_heap().lock();
         let mut is_dirty = false;
-        for card in cards(&part) {
-            if !card.is_clean() && !logged.contains(&card) {
-                return Err("has a dirty card that is not logged".into());
+        for card in cards(&part).filter(|card| !card.is_clean()) {
+            if !logged.contains(&card.start()) {
+                self.fail(format_args!("has a dirty card that is not logged"));
             }
-            is_dirty |=
-                !card.is_clean() && (is_long || !off_heap.unwritten.words(card).contains(card.words_in(part.clone())));
+            is_dirty |= is_long || !off_heap.unwritten.words(card).contains(card.words_in(part.clone()));
         }
         if is_dirty {
-            return Ok(());
+            return;
         }
         if has_young {
-            return Err("points to a young object, but is not remembered".into());
+            self.fail(format_args!("points to a young object, but is not remembered"));
         }
         let owners = if is_long { part.start.align_down(CARD_BYTES)..part.end } else { part.start..part.start + 1 };
         let is_remembered = |card: Card, cell: &Range<Address>| {
@@ -226,13 +263,10 @@ impl Check<'_> {
             let words = its_own.fold(Words::default(), |all, (_, words)| all.with(words));
             card.has_entry() && words.contains(card.words_in(cell.clone()))
         };
-        if outside_cells
-            .iter()
-            .all(|cell| Card::find(cell.start).is_some() && cards(cell).all(|card| is_remembered(card, cell)))
-        {
-            Ok(())
-        } else {
-            Err("owns a cell outside the heap that is not remembered".into())
+        for cell in &self.traced.outside_cells {
+            if Card::find(cell.start).is_none() || !cards(cell).all(|card| is_remembered(card, cell)) {
+                self.fail(format_args!("owns a cell outside the heap that is not remembered"));
+            }
         }
     }
 }

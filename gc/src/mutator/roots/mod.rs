@@ -278,7 +278,7 @@ impl RootTable {
 
     /// # Safety
     /// The world is stopped.
-    pub(super) unsafe fn scan_all(&self, mut scan: impl FnMut(&RootRef)) {
+    pub(super) unsafe fn scan_all(&self, scan: &mut dyn FnMut(&RootRef)) {
         self.pages.lock().slots().filter_map(Slot::content).for_each(|root| scan(&root));
     }
 

@@ -17,9 +17,9 @@
 
 mod shards;
 
-use super::{Object, PointerMap, ReferenceQueue, Trace, Tracer, WeakCell};
-use crate::platform::{Address, fallible::try_collect, hash::folded_multiply};
-use std::{cell::Cell, iter, mem, slice};
+use super::{Object, PointerMap, ReferenceQueue, Trace, Tracer, Visitor, WeakCell};
+use crate::platform::{Address, fallible::try_repeat, hash::folded_multiply};
+use std::{cell::Cell, mem, slice};
 
 const MIN_SLOTS: usize = 8;
 /// A collection shrinks a table that has this many times the slots that it needs.
@@ -31,6 +31,18 @@ const SPARSE_MULTIPLE: usize = 8;
 pub(crate) struct WeakSlot(Cell<usize>);
 
 impl WeakSlot {
+    /// Visits its entry, if it has one, as any other target.
+    #[inline]
+    pub(crate) fn keep(&self, visitor: &mut (impl Visitor + ?Sized)) {
+        if let Some(entry) = self.entry() {
+            let moved = visitor.visit(entry);
+            if moved != entry {
+                // SAFETY: the copy takes the entry's place.
+                unsafe { self.set(moved) };
+            }
+        }
+    }
+
     const EMPTY: usize = 0;
     const TOMBSTONE: usize = 1;
 
@@ -238,7 +250,7 @@ impl WeakTable {
         let len = if self.shards.is_empty() { self.len_if_sparse() } else { self.len_if_shards_are_sparse() };
         let Some(len) = len else { return false };
         let count = if len == 0 { 0 } else { slots_for(len) };
-        let Ok(spilled) = try_collect(iter::repeat_with(WeakSlot::default).take(count)) else { return false };
+        let Ok(spilled) = try_repeat(count, WeakSlot::default) else { return false };
         // SAFETY: the slots are new, and need no barrier as the entries are old.
         unsafe { self.dissolve_into(&spilled, discard) };
         (self.spilled, self.len, self.occupied) = (spilled, len, len);

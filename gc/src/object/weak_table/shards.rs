@@ -11,11 +11,11 @@ use super::{MIN_SLOTS, SPARSE_MULTIPLE, WeakSlot, WeakTable, slots_for};
 use crate::{
     object::Object,
     platform::{
-        fallible::{Refused, try_collect},
+        fallible::{Refused, try_repeat},
         hash::GOLDEN_RATIO,
     },
 };
-use std::{iter, mem};
+use std::mem;
 
 /// A hash on its way down. Each level mixes it again, as all that reach one shard are alike in the bits used so far.
 #[derive(Clone, Copy)]
@@ -86,7 +86,7 @@ impl WeakTable {
     /// entries, as it does when they have the same hash.
     pub(crate) fn plan_split(&self, hash: u64, count: usize) -> Result<impl Iterator<Item = usize> + use<>, Refused> {
         let (shard, depth) = (self.shard(hash), if self.shards.is_empty() { 0 } else { self.descend(hash).1 });
-        let mut lens = try_collect(iter::repeat_n(0, count))?;
+        let mut lens = try_repeat(count, || 0)?;
         shard.slots().iter().filter_map(WeakSlot::cell).for_each(|cell| lens[index_at(depth, cell.hash, count)] += 1);
         if lens.contains(&shard.len) { Err(Refused) } else { Ok(lens.into_iter().map(slots_for)) }
     }

@@ -1,10 +1,7 @@
 //! The process's memory, from `/proc`.
 
 use super::{ProcessMemory, Quota, cgroup, descriptors::soft_limit};
-use crate::platform::per_process::PerProcess;
 use std::{fs::File, io::Read};
-
-static CGROUP_LIMIT: PerProcess<Option<usize>> = PerProcess::new(cgroup::memory_limit);
 
 pub(crate) struct MemoryGauge {
     cgroup_limit: Option<usize>,
@@ -12,7 +9,7 @@ pub(crate) struct MemoryGauge {
 
 impl MemoryGauge {
     pub(crate) fn new() -> Self {
-        Self { cgroup_limit: *CGROUP_LIMIT.get() }
+        Self { cgroup_limit: cgroup::Limits::get().memory_bytes }
     }
 
     pub(crate) fn read(&self) -> Option<ProcessMemory> {

@@ -3,7 +3,7 @@
 //! Only [`MemoryGauge::new`] allocates. A gauge reads `None` where the system does not tell.
 
 #[cfg(all(any(target_os = "linux", target_os = "android"), not(miri)))]
-mod cgroup;
+pub(super) mod cgroup;
 #[cfg_attr(all(unix, not(any(miri, target_os = "emscripten"))), path = "descriptors.rs")]
 #[cfg_attr(any(miri, target_os = "emscripten", not(unix)), path = "no_descriptors.rs")]
 mod descriptors;

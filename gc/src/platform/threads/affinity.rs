@@ -1,7 +1,15 @@
 //! The cores of a Linux process. Only threads have an affinity, so these are all that any of its threads has.
 
+use crate::platform::process::cgroup::Limits;
 use libc::{CPU_COUNT, CPU_ISSET, CPU_SET, CPU_SETSIZE, cpu_set_t, pid_t};
-use std::{ffi::CStr, mem};
+use std::{
+    ffi::CStr,
+    mem,
+    sync::atomic::{AtomicUsize, Ordering::Relaxed},
+};
+
+/// The cores' worth of time that the process may use. A forked child keeps it, and so need not read it in a pause.
+static QUOTA: AtomicUsize = AtomicUsize::new(usize::MAX);
 
 struct Cores(cpu_set_t);
 
@@ -68,12 +76,14 @@ fn for_each_thread(mut visit: impl FnMut(pid_t)) {
     }
 }
 
-pub(super) fn cores_of_thread() -> usize {
-    Cores::of_thread(0).count()
+/// Comes before [`cores`], which a collection calls, as this allocates.
+pub(crate) fn prepare_to_count() {
+    QUOTA.store(Limits::get().cores.unwrap_or(usize::MAX), Relaxed);
 }
 
-pub(super) fn cores_of_process() -> usize {
-    Cores::of_process().count()
+/// How many threads of this process can run at once. std's count would be that of the thread that asks.
+pub(crate) fn cores() -> usize {
+    Cores::of_process().count().min(QUOTA.load(Relaxed))
 }
 
 /// Lets the calling thread run on all of the process's cores.

@@ -114,11 +114,13 @@ impl Generation {
         Self { least_step, heap_multiple, most_step: usize::MAX, ..Self::default() }
     }
 
+    #[inline(never)]
     fn step(&self) -> usize {
         let by_heap = (self.base.map_or(0, Level::known) as f64 * self.heap_multiple) as usize;
         self.backoff.max(self.least_step).max(by_heap).min(self.most_step)
     }
 
+    #[inline(never)]
     fn growth(&self) -> usize {
         let Some(base) = self.base else { return 0 };
         let explained = Level { outside: self.peak_outside, ..self.level }.known().saturating_sub(base.known());

@@ -149,6 +149,7 @@ impl Backstop {
         (need == Need::Now || (need == Need::Soon && now > self.next_slice_at)).then_some(cause)
     }
 
+    #[inline(never)]
     fn note(&mut self, process: &ProcessReading, known: Known) {
         if let Some(memory) = process.memory {
             self.footprint.note(memory, known);
@@ -159,6 +160,7 @@ impl Backstop {
         }
     }
 
+    #[inline(never)]
     fn need_for_major(&self, now: Duration) -> (Need, Cause) {
         (self.footprint.need(now), Cause::Footprint).max((self.descriptors.need(), Cause::Descriptors))
     }

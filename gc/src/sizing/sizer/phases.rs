@@ -194,6 +194,7 @@ impl Sizer {
     }
 
     /// How much the heap may grow under its own limit and the process's.
+    #[inline(never)]
     fn room(&self, readings: &Readings) -> usize {
         self.limit.room(self.usage(readings)).min(self.backstop.room(self.known(readings)))
     }

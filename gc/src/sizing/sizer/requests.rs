@@ -152,6 +152,7 @@ impl Sizer {
         self.request_if_outrun(readings).or_else(slice)
     }
 
+    #[inline(never)]
     fn request_if_outrun(&self, readings: &Readings) -> Option<Request> {
         (readings.cycle != Progress::Idle && self.trigger.has_used(OUTRUN_PERCENT, &self.accounting))
             .then_some(PauseKind::Finish.because(Cause::Outrun))
@@ -168,6 +169,7 @@ impl Sizer {
         }
     }
 
+    #[inline(never)]
     pub(super) fn compaction_due(&self, readings: &Readings) -> Option<(Goal, Cause)> {
         let holes = readings.holes_around(self.accounting.found_alive().objects);
         let useful = self.trigger.expected_promotion(&self.accounting);

@@ -29,7 +29,7 @@ impl General<'_, '_> {
         let is_undecided = |cell: &WeakRef<'_>| {
             is_waiting(cell.holder()) && cell.key().is_some_and(|key| !Block::of(key).kind().is_old())
         };
-        let Some(cell) = WeakRef::in_slot(slot).filter(is_undecided) else { return self.keep_entry(slot) };
+        let Some(cell) = WeakRef::in_slot(slot).filter(is_undecided) else { return slot.keep(self) };
         // The cell's own pointers stay as they are, so that the scan of its copy notes those that are young.
         let was_promoting = mem::replace(&mut self.0.is_promoting, self.0.promotes_all);
         cell.strong_targets().for_each(|target| _ = self.visit(target));
@@ -48,7 +48,7 @@ impl Evacuator<'_, '_> {
         let is_key_old = cell.key().and_then(Self::reached).is_some_and(ends_up_old);
         self.findings.holder = Address::of(slot);
         self.begin_holder(self.promotes_all || is_slot_old && is_key_old);
-        General::of(self).keep_entry(slot);
+        slot.keep(General::of(self));
         let cell = WeakRef::in_slot(slot).expect("the slot has the entry");
         if is_slot_old && !ends_up_old(cell.holder()) {
             self.findings.keep_holder_dirty();

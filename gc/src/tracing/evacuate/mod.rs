@@ -32,7 +32,7 @@ use crate::{
     config::tunables::MAX_CONTAINER_EDGES,
     memory::{Bitmap, Block, BlockKind},
     object::{Object, Role, Slot, Visitor, WeakRef, WeakSlot},
-    platform::Address,
+    platform::{Address, fallible::Refused, outlined::Outlined},
     sizing::Survived,
     space::{Bump, CopySpace, OldAllocator},
 };
@@ -42,9 +42,9 @@ use std::ops::Range;
 /// One worker's state. The alignment keeps workers off each other's cache lines.
 #[repr(align(128))]
 pub(super) struct Evacuator<'a, 's> {
-    work: WorkList,
+    work: Outlined<WorkList>,
     overflow: RescanBlocks,
-    findings: Findings,
+    findings: Outlined<Findings>,
     discovered: Discovered,
     space: &'a CopySpace<'s>,
     old: OldAllocator,
@@ -82,11 +82,11 @@ pub(super) struct Evacuator<'a, 's> {
 }
 
 impl<'a, 's> Evacuator<'a, 's> {
-    fn new(space: &'a CopySpace<'s>, work: WorkList) -> Self {
+    fn new(space: &'a CopySpace<'s>) -> Self {
         Self {
-            work,
+            work: Outlined::default(),
             overflow: RescanBlocks::default(),
-            findings: Findings::default(),
+            findings: Outlined::default(),
             discovered: Discovered::default(),
             space,
             old: space.take_allocator(),
@@ -127,10 +127,11 @@ impl<'a, 's> Evacuator<'a, 's> {
         self.set_rescanned(None);
     }
 
-    /// A pointer in what is being scanned, to a young object in a block of this `kind`.
+    /// Lists a pointer in what is being scanned, to a young object in a block of this `kind`.
     #[inline(always)]
-    fn edge(&self, slot: Slot, target: Object, kind: BlockKind) -> Edge {
-        Edge::new(slot, target, self.findings.holder, self.is_promoting, kind == BlockKind::Aged)
+    fn push_edge(&mut self, slot: Slot, target: Object, kind: BlockKind) -> Result<(), Refused> {
+        let edge = Edge::new(slot, target, self.findings.holder, self.is_promoting, kind == BlockKind::Aged);
+        self.work.edges.push(edge)
     }
 
     /// Lists an object that this worker has won.
@@ -162,13 +163,10 @@ pub(crate) fn survivor(object: Object) -> Option<Object> {
 
 impl Hire for Evacuator<'_, '_> {
     fn hire(&self) -> Self {
-        Self {
-            ages_all: self.ages_all,
-            promotes_all: self.promotes_all,
-            is_in_cycle: self.is_in_cycle,
-            is_marking: self.is_marking,
-            ..Self::new(self.space, WorkList::default())
-        }
+        let mut other = Self::new(self.space);
+        (other.ages_all, other.promotes_all) = (self.ages_all, self.promotes_all);
+        (other.is_in_cycle, other.is_marking) = (self.is_in_cycle, self.is_marking);
+        other
     }
 }
 
@@ -254,7 +252,7 @@ impl General<'_, '_> {
     /// Follows a pointer to a young object at once, unless it may wait and the list can grow.
     #[inline(never)]
     fn list_or_visit(&mut self, slot: Slot, target: Object, kind: BlockKind) {
-        if !self.0.lists_edges || self.0.work.edges.push(self.0.edge(slot, target, kind)).is_err() {
+        if !self.0.lists_edges || self.0.push_edge(slot, target, kind).is_err() {
             let copy = self.visit_young(target, kind);
             // SAFETY: that is the target or its copy.
             unsafe { slot.set(copy) };
@@ -286,7 +284,7 @@ unsafe impl<const IN_CYCLE: bool, const PARALLEL: bool> Visitor for Evacuating<'
             unsafe { slot.set(self.note_forwarded(copy)) };
         } else if self.0.lists_edges && self.0.work.edges.has_room() {
             target.prefetch();
-            _ = self.0.work.edges.push(self.0.edge(slot, target, kind));
+            _ = self.0.push_edge(slot, target, kind);
         } else {
             self.general().list_or_visit(slot, target, kind);
         }

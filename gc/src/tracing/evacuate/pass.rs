@@ -5,6 +5,7 @@ use crate::{
     memory::HeapId,
     mutator::{UnwrittenSet, World},
     object::{Object, Visitor},
+    platform::outlined::Outlined,
     sizing::Survived,
     space::CopySpace,
     tracing::{
@@ -31,7 +32,7 @@ pub(crate) struct MinorRules {
 /// Its methods are called in the order in which they stand here.
 pub(crate) struct MinorPass<'a, 's> {
     world: &'a World<'a>,
-    team: Team<Evacuator<'a, 's>>,
+    team: Outlined<Team<Evacuator<'a, 's>>>,
     rules: MinorRules,
 }
 
@@ -44,10 +45,13 @@ impl<'a, 's> MinorPass<'a, 's> {
         old_blocks: RescanBlocks,
         rules: MinorRules,
     ) -> Self {
-        let mut leader = Evacuator { overflow: old_blocks, ..Evacuator::new(space, mem::take(work)) };
+        let mut team = Outlined::new(Team::new(Evacuator::new(space)));
+        let leader = &mut team.leader;
+        mem::swap(&mut *leader.work, work);
+        leader.overflow = old_blocks;
         (leader.promotes_all, leader.ages_all) = (rules.promotes_all, rules.ages_all);
         (leader.is_in_cycle, leader.is_marking) = (rules.is_in_cycle, rules.is_marking);
-        Self { world, team: Team::new(leader), rules }
+        Self { world, team, rules }
     }
 
     /// Cleans `cards`, and lists what lies on them and is not `unwritten`.

@@ -18,8 +18,8 @@ use super::{
 };
 use crate::{
     memory::{Bitmap, Block, BlockKind},
-    object::{Header, MAX_SMALL_BYTES, Object, Role, Scan, TypeInfo, Visitor, WeakRef, WeakTable},
-    platform::{Address, LINE_BYTES, fallible::TryPush},
+    object::{Elements, Header, MAX_SMALL_BYTES, Object, Role, Scan, Slot, TypeInfo, Visitor, WeakRef, WeakTable},
+    platform::{Address, LINE_BYTES, fallible::TryPush, outlined::Outlined},
     sizing::Marked,
 };
 use std::{mem, ops::Range};
@@ -28,9 +28,9 @@ use std::{mem, ops::Range};
 #[derive(Default)]
 #[repr(align(128))]
 pub(super) struct Marker {
-    work: WorkList,
+    work: Outlined<WorkList>,
     overflow: RemarkBlocks,
-    findings: Findings,
+    findings: Outlined<Findings>,
     discovered: Discovered,
     marked: Marked,
     /// The part of what the team marked that weak tables have let go of since.
@@ -47,19 +47,21 @@ pub(super) struct Marker {
     is_refresh: bool,
 }
 
-/// Runs `$body` with the [`Marking`] that suits `$marker`, unless it runs in parallel in one pause.
+/// Runs `$body` with the [`Marking`] that suits `$marker`.
 macro_rules! with_marking {
     ($marker:expr, |$marking:ident| $body:expr) => {
         if $marker.is_in_slices {
-            let $marking = $crate::tracing::mark::Marking::<true, true>::of($marker);
+            let $marking = Marking::<true, true>::of($marker);
+            $body
+        } else if HAS_THREADS && $marker.is_parallel {
+            let $marking = Marking::<false, true>::of($marker);
             $body
         } else {
-            let $marking = $crate::tracing::mark::Marking::<false, false>::of($marker);
+            let $marking = Marking::<false, false>::of($marker);
             $body
         }
     };
 }
-use with_marking;
 
 impl Marker {
     /// Lists an object that this worker has marked.
@@ -79,7 +81,7 @@ impl Marker {
             // A rescan cannot tell which objects are new to it, so they are counted now.
             self.marked.objects += 1;
             // SAFETY: this worker marked the object, so no other is scanning it.
-            unsafe { self.count(object, object.header()) };
+            unsafe { self.add_to_marked(object, object.header()) };
             self.overflow.add(Block::of(object));
         }
     }
@@ -87,7 +89,7 @@ impl Marker {
     /// # Safety
     /// This worker [may touch](super#who-may-touch-an-object) the object.
     #[inline(always)]
-    unsafe fn count(&mut self, object: Object, header: Header) {
+    unsafe fn add_to_marked(&mut self, object: Object, header: Header) {
         let bytes = object.bytes(header);
         self.marked.bytes += bytes;
         self.discovered.note_if_awaited(object, header);
@@ -116,13 +118,7 @@ impl Worker for Marker {
     unsafe fn run(&mut self, fuel: usize, is_parallel: bool) {
         self.is_parallel = is_parallel;
         // SAFETY: the world is stopped, and the loop is compiled for the company that this worker has.
-        unsafe {
-            if HAS_THREADS && is_parallel && !self.is_in_slices {
-                Marking::<false, true>::of(self).run(fuel);
-            } else {
-                with_marking!(self, |marking| marking.run(fuel));
-            }
-        }
+        with_marking!(self, |marking| unsafe { marking.run(fuel) });
         self.is_parallel = false;
     }
 
@@ -137,7 +133,7 @@ impl Worker for Marker {
     unsafe fn rescan(&mut self, block: Block) {
         for object in Bitmap::Marks.objects(block) {
             // SAFETY: no other worker is running. If the object is in this one's list, it is only scanned twice.
-            with_marking!(self, |marking| unsafe { marking.scan_out_of_line(object, object.info(), true) });
+            unsafe { self.scan_out_of_line(object, object.info(), true) };
             self.scanned += 1;
         }
     }
@@ -156,7 +152,7 @@ impl Reachability for Marker {
 
     fn keep(&mut self, cell: WeakRef<'_>) {
         self.findings.holder = cell.holder().address();
-        with_marking!(self, |marking| cell.keep(marking));
+        cell.keep(self);
     }
 
     fn discard(&mut self, entry: Object, table: &mut WeakTable) {
@@ -230,7 +226,7 @@ impl<const IN_SLICES: bool, const PARALLEL: bool> Marking<IN_SLICES, PARALLEL> {
                 {
                     max_objects = max_objects.saturating_sub(piece.cost());
                     self.0.scanned += piece.cost();
-                    self.scan_slice(piece);
+                    self.0.scan_slice(piece);
                     continue;
                 } else if let Some(object) = with_buffers.pop() {
                     self.blacken(object, None);
@@ -288,7 +284,7 @@ impl<const IN_SLICES: bool, const PARALLEL: bool> Marking<IN_SLICES, PARALLEL> {
                 object = oldest;
             }
             let header = object.header_unchecked();
-            self.0.count(object, header);
+            self.0.add_to_marked(object, header);
             self.scan_object(object, header.info(), true);
         }
     }
@@ -315,28 +311,22 @@ unsafe impl<const IN_SLICES: bool, const PARALLEL: bool> Visitor for Marking<IN_
         target
     }
 
+    #[inline(always)]
+    fn erased(&mut self) -> &mut dyn Visitor {
+        &mut self.0
+    }
+
     fn visit_outside_cell(&mut self, cell: Range<Address>) {
-        if self.0.is_refresh { self.0.findings.note_off_heap(cell) } else { self.0.findings.count_off_heap(cell) }
-    }
-
-    fn visit_weak(&mut self, cell: WeakRef<'_>) {
-        // The next minor collection judges a young key, and marks what it keeps. It lists the cell
-        // for that, so the marker must not.
-        let Some(key) = cell.key().filter(|&key| !IN_SLICES || Block::of(key).kind() == BlockKind::Old) else { return };
-        // A bridge hears of every cell, to learn that an object is reachable again.
-        if cell.role != Role::Bridge && Bitmap::Marks.contains(key) {
-            cell.keep(self);
-        } else {
-            self.0.discovered.cells.push(cell);
-        }
-    }
-
-    fn note_weak_table(&mut self, table: Object) {
-        _ = self.0.weak_tables.try_push(table);
+        self.0.visit_outside_cell(cell);
     }
 }
 
 impl<const IN_SLICES: bool, const PARALLEL: bool> Scanner for Marking<IN_SLICES, PARALLEL> {
+    #[inline(always)]
+    fn outlined(&mut self) -> &mut impl Scanner {
+        &mut self.0
+    }
+
     #[inline(always)]
     fn work(&mut self) -> &mut WorkList {
         &mut self.0.work
@@ -345,5 +335,59 @@ impl<const IN_SLICES: bool, const PARALLEL: bool> Scanner for Marking<IN_SLICES,
     #[inline(always)]
     fn findings(&mut self) -> &mut Findings {
         &mut self.0.findings
+    }
+}
+
+// SAFETY: it returns each target as it is.
+unsafe impl Visitor for Marker {
+    #[inline(never)]
+    fn visit(&mut self, target: Object) -> Object {
+        with_marking!(self, |marking| marking.visit(target))
+    }
+
+    fn visit_slots(&mut self, slots: &[Slot]) {
+        with_marking!(self, |marking| slots.iter().for_each(|slot| _ = marking.visit(slot.target())));
+    }
+
+    fn visit_outside_cell(&mut self, cell: Range<Address>) {
+        if self.is_refresh { self.findings.note_off_heap(cell) } else { self.findings.count_off_heap(cell) }
+    }
+
+    fn visit_weak(&mut self, cell: WeakRef<'_>) {
+        // The next minor collection judges a young key, and marks what it keeps. It lists the cell
+        // for that, so the marker must not.
+        let is_judged = |&key: &Object| !self.is_in_slices || Block::of(key).kind() == BlockKind::Old;
+        let Some(key) = cell.key().filter(is_judged) else { return };
+        // A bridge hears of every cell, to learn that an object is reachable again.
+        if cell.role != Role::Bridge && Bitmap::Marks.contains(key) {
+            cell.keep(self);
+        } else {
+            self.discovered.cells.push(cell);
+        }
+    }
+
+    fn note_weak_table(&mut self, table: Object) {
+        _ = self.weak_tables.try_push(table);
+    }
+}
+
+/// Only the methods with a loop over pointers are worth a variant each.
+impl Scanner for Marker {
+    fn work(&mut self) -> &mut WorkList {
+        &mut self.work
+    }
+
+    fn findings(&mut self) -> &mut Findings {
+        &mut self.findings
+    }
+
+    unsafe fn scan_value(&mut self, value: Address, info: &'static TypeInfo, is_old: bool) {
+        // SAFETY: it has the same contract.
+        with_marking!(self, |marking| unsafe { marking.scan_value(value, info, is_old) });
+    }
+
+    unsafe fn scan_elements(&mut self, first: Address, len: usize, elements: Elements, is_old: bool) {
+        // SAFETY: it has the same contract.
+        with_marking!(self, |marking| unsafe { marking.scan_elements(first, len, elements, is_old) });
     }
 }

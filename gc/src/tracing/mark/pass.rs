@@ -1,10 +1,11 @@
 //! A marking as a whole, which can go on from one pause to the next.
 
-use super::{Marker, Shaded, with_marking};
+use super::{Marker, Shaded};
 use crate::{
     config::tunables::WEAK_CELL_OBJECTS,
     mutator::World,
     object::{Object, Visitor},
+    platform::outlined::Outlined,
     sizing::Marked,
     tracing::{
         Findings, WorkList, Workers,
@@ -17,7 +18,7 @@ use std::{iter, mem};
 
 /// A heap keeps one, so that its work list has room before memory runs out.
 pub(crate) struct MarkPass {
-    team: Team<Marker>,
+    team: Outlined<Team<Marker>>,
     references: References,
     has_unscanned_roots: bool,
     /// How many roots it has scanned since it was last asked.
@@ -26,8 +27,13 @@ pub(crate) struct MarkPass {
 
 impl MarkPass {
     pub(crate) fn new() -> Self {
-        let leader = Marker { work: WorkList::with_room(), ..Marker::default() };
-        Self { team: Team::new(leader), references: References::default(), has_unscanned_roots: false, roots: 0 }
+        let leader = Marker { work: Outlined::new(WorkList::with_room()), ..Marker::default() };
+        Self {
+            team: Outlined::new(Team::new(leader)),
+            references: References::default(),
+            has_unscanned_roots: false,
+            roots: 0,
+        }
     }
 
     /// Starts from `pinned`, and takes on the roots as work. Unless `is_in_slices`, no object is young, and the
@@ -42,17 +48,16 @@ impl MarkPass {
     ) {
         let leader = &mut self.team.leader;
         (leader.is_in_slices, leader.is_refresh) = (is_in_slices, is_refresh);
-        with_marking!(leader, |marking| pinned.for_each(|object| _ = marking.visit(object)));
+        pinned.for_each(|object| _ = leader.visit(object));
         world.start_marking_roots();
         self.has_unscanned_roots = true;
     }
 
+    #[inline(never)]
     fn scan_root_page(&mut self, world: &World<'_>) {
-        self.has_unscanned_roots = with_marking!(&mut self.team.leader, |marking| {
-            world.mark_root_page(|root| {
-                self.roots += 1;
-                marking.scan_root(root);
-            })
+        self.has_unscanned_roots = world.mark_root_page(|root| {
+            self.roots += 1;
+            self.team.leader.scan_root(root);
         });
     }
 
@@ -172,6 +177,6 @@ impl MarkPass {
         self.team.leader.discovered.cells.clear();
         let mut work = mem::take(&mut self.team.leader.work);
         work.reset();
-        self.team = Team::new(Marker { work, ..Marker::default() });
+        self.team = Outlined::new(Team::new(Marker { work, ..Marker::default() }));
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! It is sound because [nothing else points](crate::object::WeakTable) to an entry, an array of slots or a shard.
 
-use super::{Marker, with_marking};
+use super::Marker;
 use crate::{
     memory::Bitmap,
     object::{Object, Visitor, WeakTable},
@@ -45,7 +45,7 @@ impl Marker {
                 self.marked.owned = self.marked.owned.saturating_add(table.owned_bytes());
                 // The entries are marked, but those in the collection set have a new referrer.
                 self.findings.holder = object.address();
-                with_marking!(self, |marking| table.slots().iter().for_each(|slot| marking.visit_entry(slot)));
+                table.slots().iter().for_each(|slot| self.visit_entry(slot));
             }
         }
         self.sorted_tables = self.weak_tables.len();

@@ -5,6 +5,7 @@
 //! collections and long lists never pay for parallelism. If there is no memory or no thread for
 //! that, the leader goes on alone.
 
+mod batches;
 mod pool;
 mod stealing;
 mod team;
@@ -18,8 +19,9 @@ use crate::{
         tunables::{BATCH_BLOCKS, MAX_DEFAULT_WORKERS, SERIAL_BLOCKS, SERIAL_OBJECTS},
     },
     mutator::World,
-    platform::{clock::Stopwatch, spin_lock::SpinLock, threads},
+    platform::{clock::Stopwatch, threads},
 };
+use batches::Batches;
 use std::{
     sync::atomic::{AtomicBool, Ordering::Relaxed},
     thread,
@@ -47,12 +49,33 @@ pub(crate) struct Workers {
     termination: Option<Termination>,
 }
 
+type Lender<'l, 't> = &'l (dyn Fn(bool) -> Option<(usize, &'t mut dyn Worker)> + Sync);
+
+/// What a thread is to the work that it shares.
+#[derive(Clone, Copy)]
+enum Role<'a> {
+    Leader,
+    Helper { has_joined: &'a AtomicBool },
+}
+
+impl Role<'_> {
+    fn is_leader(self) -> bool {
+        matches!(self, Self::Leader)
+    }
+
+    /// Whether the thread takes part. A helper does so only if `join` lets it in.
+    fn joins_if(self, join: impl FnOnce() -> bool) -> bool {
+        let Self::Helper { has_joined } = self else { return true };
+        join().then(|| has_joined.store(true, Relaxed)).is_some()
+    }
+}
+
 impl Workers {
     pub(crate) fn new(config: &Config) -> Self {
         let (count, is_forced) = if HAS_THREADS { (config.workers, config.force_parallel) } else { (Some(1), false) };
         if HAS_THREADS {
             if count.is_none() {
-                threads::read_cpu_quota();
+                threads::prepare_to_count();
             }
             pool::prepare();
         }
@@ -96,34 +119,21 @@ impl Workers {
         &mut self,
         world: &World<'_>,
         team: &mut Team<W>,
-        items: impl Iterator<Item = I> + Send,
+        mut items: impl Iterator<Item = I> + Send,
         count: usize,
         task: impl Fn(&mut W, I) + Sync,
     ) {
-        let (items, batch_len) = (SpinLock::new(items.fuse()), if self.is_forced { 1 } else { BATCH_BLOCKS });
-        let is_open = AtomicBool::new(true);
-        let take_part = |_, worker: &mut W| {
-            let mut batch = [const { None }; BATCH_BLOCKS];
-            while is_open.load(Relaxed) {
-                let mut items = items.lock();
-                for place in batch.iter_mut().take(batch_len) {
-                    *place = items.next();
-                }
-                drop(items);
-                if batch[0].is_none() {
-                    is_open.store(false, Relaxed);
-                }
-                for item in batch.iter_mut().map_while(Option::take) {
-                    task(worker, item);
-                }
-            }
-        };
-        let take_part: &(dyn Fn(usize, &mut W) + Sync) = &take_part;
-        if HAS_THREADS && count > if self.is_forced { 1 } else { SERIAL_BLOCKS } && self.hire(team) {
-            self.run_together(world, team, &|| is_open.load(Relaxed), take_part);
-        } else {
-            take_part(0, &mut team.leader);
+        let batches = Batches::new(&mut items, if self.is_forced { 1 } else { BATCH_BLOCKS });
+        let take_part = |worker: &mut W| batches.for_each(&mut |item| task(worker, item));
+        if !(HAS_THREADS && count > if self.is_forced { 1 } else { SERIAL_BLOCKS } && self.hire(team)) {
+            return take_part(&mut team.leader);
         }
+        let (wanted, lend) = (team.len() - 1, team.lender());
+        self.run_together(world, wanted, &|role| {
+            if let Some((_, worker)) = lend(role.is_leader()).filter(|_| role.joins_if(|| batches.is_open())) {
+                take_part(worker);
+            }
+        });
     }
 
     /// Scans the leader's work, and all that it leads to.
@@ -163,19 +173,27 @@ impl Workers {
                 unsafe { team.leader.run(if is_alone { usize::MAX } else { self.serial_objects }, false) };
             }
             if HAS_THREADS && !team.leader.work().is_empty() && (self.is_forced || team.leader.work().is_divisible()) {
-                is_alone |= !(self.hire(team) && self.steal_together(world, team));
+                is_alone |= !self.hire(team) || {
+                    let (len, lend) = (team.len(), team.lender());
+                    !self.steal_together(world, len, &|is_leader| {
+                        lend(is_leader).map(|(index, worker)| (index, worker as _))
+                    })
+                };
             }
         }
     }
 
-    /// Returns false if there is no memory for that.
+    /// Returns false if there is no memory for that. `lend` is the [lender](Team::lender) of a team of `len`.
     #[inline(never)]
-    fn steal_together<W: Worker + Hire>(&mut self, world: &World<'_>, team: &mut Team<W>) -> bool {
+    fn steal_together(&mut self, world: &World<'_>, len: usize, lend: Lender<'_, '_>) -> bool {
         let mut termination = self.termination.take().expect("passes do not nest");
-        let result = Stealing::new(team.len(), &mut termination, self.is_forced).map(|stealing| {
-            // SAFETY: the world is stopped, and `run_together` starts each worker once, after it has joined.
-            let take_part = |index, worker: &mut W| unsafe { stealing.take_part(index, worker) };
-            self.run_together(world, team, &|| stealing.join(), &take_part);
+        let result = Stealing::new(len, &mut termination, self.is_forced).map(|stealing| {
+            self.run_together(world, len - 1, &|role| {
+                if let Some((index, worker)) = lend(role.is_leader()).filter(|_| role.joins_if(|| stealing.join())) {
+                    // SAFETY: the world is stopped, each worker is lent once, and any but the leader has joined.
+                    unsafe { stealing.take_part(index, worker) };
+                }
+            });
         });
         self.termination = Some(termination);
         result.is_ok()
@@ -184,42 +202,28 @@ impl Workers {
     /// Returns whether the leader has company.
     #[inline(never)]
     fn hire<W: Hire>(&mut self, team: &mut Team<W>) -> bool {
-        let count = self.count();
-        self.scanned.try_reserve_exact(count - self.scanned.len()).is_ok() && {
-            self.scanned.resize(count, 0);
-            team.grow_to(count)
-        }
+        self.prepare_totals().is_some_and(|count| team.grow_to(count))
     }
 
-    /// Runs `take_part` here for the leader, and on other threads for each worker that `join` lets in.
-    fn run_together<W: Hire>(
-        &mut self,
-        world: &World<'_>,
-        Team { leader, others }: &mut Team<W>,
-        join: &(dyn Fn() -> bool + Sync),
-        take_part: &(dyn Fn(usize, &mut W) + Sync),
-    ) {
-        let (wanted, others) = (others.len(), SpinLock::new((1..).zip(others)));
-        let help = |has_joined: &AtomicBool| {
-            let other = others.lock().next();
-            if let Some((index, worker)) = other.filter(|_| join()) {
-                has_joined.store(true, Relaxed);
-                take_part(index, worker);
-            }
-        };
-        self.lead(world, wanted, &help, &mut || take_part(0, leader));
-    }
-
-    /// Runs `lead` here, and `help` on up to `wanted` other threads, each of which sets the flag if it joins in.
+    /// Gives each worker a total, if there is memory, and returns how many they are.
     #[inline(never)]
-    fn lead(&mut self, world: &World<'_>, wanted: usize, help: &(dyn Fn(&AtomicBool) + Sync), lead: &mut dyn FnMut()) {
+    fn prepare_totals(&mut self) -> Option<usize> {
+        let count = self.count();
+        self.scanned.try_reserve_exact(count - self.scanned.len()).ok()?;
+        self.scanned.resize(count, 0);
+        Some(count)
+    }
+
+    /// Runs `take_part` here, and on up to `wanted` other threads.
+    #[inline(never)]
+    fn run_together(&mut self, world: &World<'_>, wanted: usize, take_part: &(dyn Fn(Role<'_>) + Sync)) {
         let (stopwatch, has_joined) = (Stopwatch::start(), AtomicBool::new(false));
-        pool::with_workers(world, wanted, &|| help(&has_joined), |can_be_joined| {
+        pool::with_workers(world, wanted, &|| take_part(Role::Helper { has_joined: &has_joined }), |can_be_joined| {
             // Or the little work of a test would be done before any thread woke.
             while self.is_forced && self.parallel_time.is_none() && can_be_joined && !has_joined.load(Relaxed) {
                 thread::yield_now();
             }
-            lead();
+            take_part(Role::Leader);
         });
         if has_joined.into_inner() {
             *self.parallel_time.get_or_insert_default() += stopwatch.elapsed();

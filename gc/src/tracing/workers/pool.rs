@@ -14,8 +14,6 @@ use crate::{
 };
 use std::mem;
 
-static POOL: PerProcess<Pool> = PerProcess::new(Pool::default);
-
 #[derive(Default)]
 struct Pool {
     state: Mutex<State>,
@@ -48,18 +46,18 @@ impl State {
 
 /// Makes the pool, so that no pause has to.
 pub(super) fn prepare() {
-    POOL.get();
+    Pool::get();
 }
 
 /// Runs `lead` here, while up to `wanted` other threads each run `work`. Perhaps none does, and
 /// `lead` is told if none can. Threads that the collection has stopped come first, as their cores are idle.
 pub(super) fn with_workers(world: &World<'_>, wanted: usize, work: &(dyn Fn() + Sync), lead: impl FnOnce(bool)) {
-    let pool = POOL.get();
+    let pool = Pool::get();
     // SAFETY: `close` takes the reference back and waits for its users, and nothing unwinds before it.
     let work = unsafe { mem::transmute::<&(dyn Fn() + Sync), &'static (dyn Fn() + Sync)>(work) };
     NoUnwind::during(|| {
         let Some(id) = pool.open(work) else { return lead(false) };
-        let run = |id| drop(POOL.get().work_on(POOL.get().state.lock(), id));
+        let run = |id| drop(Pool::get().work_on(Pool::get().state.lock(), id));
         let recruited = world.recruit(Task { run, argument: id }, wanted);
         lead(pool.call_threads(id, wanted - recruited) || recruited > 0);
         pool.close(id);
@@ -67,6 +65,11 @@ pub(super) fn with_workers(world: &World<'_>, wanted: usize, work: &(dyn Fn() + 
 }
 
 impl Pool {
+    fn get() -> &'static Self {
+        static POOL: PerProcess<Pool> = PerProcess::new();
+        POOL.get_or_init(Self::default)
+    }
+
     fn open(&self, work: &'static (dyn Fn() + Sync)) -> Option<u64> {
         let mut state = self.state.lock();
         state.last_id += 1;
@@ -110,7 +113,7 @@ impl Pool {
 }
 
 fn serve() {
-    let pool = POOL.get();
+    let pool = Pool::get();
     let mut state = pool.state.lock();
     loop {
         state = pool

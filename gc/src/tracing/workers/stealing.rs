@@ -7,7 +7,7 @@ use super::{Worker, termination::Termination};
 use crate::{
     config::tunables::{BATCH_OBJECTS, SERIAL_OBJECTS, STEAL_ATTEMPTS},
     platform::{
-        fallible::{Refused, try_collect},
+        fallible::{Refused, try_repeat},
         spin_lock::SpinLock,
     },
     tracing::WorkList,
@@ -33,6 +33,7 @@ impl Offer {
         self.is_filled.store(true, Relaxed);
     }
 
+    #[inline(never)]
     fn take(&self) -> Option<WorkList> {
         let mut work = self.is_filled.load(Relaxed).then(|| self.work.lock())?;
         self.is_filled.store(false, Relaxed);
@@ -48,7 +49,7 @@ pub(super) struct Stealing<'t> {
 
 impl<'t> Stealing<'t> {
     pub(super) fn new(workers: usize, termination: &'t mut Termination, is_forced: bool) -> Result<Self, Refused> {
-        let offers = try_collect((0..workers).map(|_| Offer::default()))?;
+        let offers = try_repeat(workers, Offer::default)?;
         termination.restart();
         Ok(Self { offers, termination, is_forced })
     }

@@ -1,6 +1,6 @@
 //! The states of one pass's workers.
 
-use crate::{memory::Block, tracing::WorkList};
+use crate::{memory::Block, platform::spin_lock::SpinLock, tracing::WorkList};
 use std::iter;
 
 /// What one worker of a pass has to itself.
@@ -39,7 +39,7 @@ pub(in crate::tracing) trait Worker: Send {
 /// The leader runs on the thread that collects. The others are hired when a pass proves large.
 pub(in crate::tracing) struct Team<W> {
     pub(in crate::tracing) leader: W,
-    pub(super) others: Vec<W>,
+    others: Vec<W>,
 }
 
 impl<W: Hire> Team<W> {
@@ -51,7 +51,7 @@ impl<W: Hire> Team<W> {
     pub(super) fn grow_to(&mut self, size: usize) -> bool {
         let more = size.saturating_sub(self.len());
         if self.others.try_reserve_exact(more).is_ok() {
-            self.others.extend(iter::repeat_with(|| self.leader.hire()).take(more));
+            self.others.resize_with(self.others.len() + more, || self.leader.hire());
         }
         !self.others.is_empty()
     }
@@ -63,6 +63,15 @@ impl<W: Hire> Team<W> {
     /// The leader has index zero.
     pub(in crate::tracing) fn member(&mut self, index: usize) -> &mut W {
         index.checked_sub(1).map_or(&mut self.leader, |index| &mut self.others[index])
+    }
+
+    /// A function that gives each member out once, with its index: the leader if it is passed true, and else another.
+    pub(super) fn lender<'t>(&'t mut self) -> impl Fn(bool) -> Option<(usize, &'t mut W)> + Sync {
+        let members = SpinLock::new((Some((0, &mut self.leader)), (1..).zip(&mut self.others)));
+        move |is_leader| {
+            let (leader, others) = &mut *members.lock();
+            if is_leader { leader.take() } else { others.next() }
+        }
     }
 
     pub(in crate::tracing) fn iter_mut(&mut self) -> impl DoubleEndedIterator<Item = &mut W> {
