@@ -30,6 +30,14 @@ fn each_kind_of_collection_keeps_what_is_reachable_on_one_thread() {
 }
 
 #[test]
+fn a_heap_that_logs_collects() {
+    Heap::builder().log(true).build().unwrap().enter(|mc| {
+        mc.collect();
+        assert_eq!(mc.stats().major_collections, 1);
+    });
+}
+
+#[test]
 fn threads_share_a_heap() {
     let heap = Heap::builder().shared().verify(true).build().unwrap();
     let count = heap.enter(|mc| mc.handle(mc.alloc(AtomicGc::from(mc.alloc(0u32)))));

@@ -5,7 +5,7 @@ use crate::{
     config::tunables::{DESCRIPTOR_PROBE_INTERVAL, MEMORY_PROBE_INTERVAL, PROBE_COST_SHARE},
     platform::{
         clock::Stopwatch,
-        process::{DescriptorGauge, MemoryGauge},
+        process::{DescriptorGauge, HAS_GAUGES, MemoryGauge},
     },
     sizing::{CollectionCause, PauseOutcome, ProcessReading},
 };
@@ -75,16 +75,21 @@ impl Schedule {
 }
 
 impl Collector {
+    /// Where it could read nothing, this leaves the backstop out of the binary.
+    fn probe(&mut self) -> Option<&mut Probe> {
+        self.probe.as_mut().filter(|_| HAS_GAUGES)
+    }
+
     /// Counts a thread's [events](crate::mutator::note_unmeasured), which may make a collection due.
     pub(crate) fn note_events(&mut self, events: usize) {
-        if let Some(process) = self.probe.as_mut().map(|probe| probe.read(false)) {
+        if let Some(process) = self.probe().map(|probe| probe.read(false)) {
             self.sizer.note_events(events, &process, &self.readings());
         }
     }
 
     /// Tells the sizer how a pause has left the process.
     pub(super) fn probe_after(&mut self, pause: &PauseSummary) {
-        let Some(probe) = &mut self.probe else { return };
+        let Some(probe) = self.probe() else { return };
         let (request, has_ended_cycle) = (pause.request, pause.cycle.has_ended);
         // What the backstop does next depends on whether its pause helped.
         let is_judged = matches!(request.cause, CollectionCause::Footprint | CollectionCause::Descriptors);

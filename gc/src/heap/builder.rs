@@ -1,6 +1,6 @@
 //! Setting up a heap.
 
-use super::{Heap, Local, Mode, Sendable, Shared};
+use super::{Heap, Local, Mode, Sendable, Shared, log};
 use crate::{
     collect::enable_verifier,
     config::{Compaction, Config, ConfigError, Setting, Stress},
@@ -249,6 +249,7 @@ impl<M: Mode> HeapBuilder<M> {
     /// # Ok::<(), ConfigError>(())
     /// ```
     pub fn log(self, is_on: bool) -> Self {
+        log::enable();
         self.with(Setting::Log(is_on))
     }
 

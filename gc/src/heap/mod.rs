@@ -8,6 +8,7 @@ mod core;
 mod entry;
 #[cfg(feature = "serde")]
 mod loading;
+mod log;
 mod mode;
 mod mutator;
 mod new_object;
@@ -158,7 +159,8 @@ impl Clone for Heap<Shared> {
 impl<M: Mode> Default for Heap<M> {
     #[track_caller]
     fn default() -> Self {
-        match Config::new(&[], true) {
+        // Without options as text there is nothing to read or to check, so that code is not linked.
+        match if cfg!(feature = "options") { Config::new(&[], true) } else { Ok(Config::default()) } {
             Ok(config) => Self::with_config(config),
             Err(error) => panic!("{error}"),
         }

@@ -1,6 +1,6 @@
 //! What a thread does at a safepoint: stop the world, collect, and run the destructors.
 
-use super::{core::Core, entry::STRAY, span::Span, stopping::stopping};
+use super::{core::Core, entry::STRAY, log, span::Span, stopping::stopping};
 use crate::{
     collect::{
         Collector,
@@ -11,7 +11,7 @@ use crate::{
         nesting::{Nesting, Stamp},
         safepoint::{Refusal, StopRequest, Ticket},
     },
-    platform::{abort::warn, clock::Stopwatch, first_panic::FirstPanic},
+    platform::{clock::Stopwatch, first_panic::FirstPanic},
     sizing::Request,
     stats::Collection,
 };
@@ -89,7 +89,7 @@ impl<'a> Safepoint<'a> {
         };
         Ok(self.with_world(pause)?.map(|(mut dead, summary, collection)| {
             if core.logs {
-                warn(format_args!("{collection}"));
+                log::write(&collection);
             }
             let stopwatch = Stopwatch::start();
             // SAFETY: this thread is running again, so no collection starts until its next safepoint. A

@@ -1,4 +1,4 @@
-//! Stopping the threads of a shared heap. A program that makes no such heap links none of this.
+//! Stopping the threads of a shared heap. A program that makes no such heap compiles and links none of this.
 
 use super::core::Core;
 use crate::{
@@ -21,6 +21,7 @@ pub(super) struct Stopping {
 static ENABLED: OnDemand<Stopping> = OnDemand::new();
 
 /// Comes before a shared heap is made.
+#[inline]
 pub(super) fn enable() {
     ENABLED.enable(&Stopping { poll: Handshake::poll, is_out_of_patience: Handshake::is_out_of_patience, with_world });
 }
@@ -33,6 +34,7 @@ pub(super) fn stopping() -> &'static Stopping {
 ///
 /// # Safety
 /// The heap is shared, and this thread's only stay in it is at a safepoint.
+#[inline]
 unsafe fn with_world(core: &Core, request: StopRequest, body: InPause<'_>) -> Result<(), Refusal> {
     let name_late_thread = |thread: &Thread| {
         warn(format_args!(

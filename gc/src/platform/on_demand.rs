@@ -1,7 +1,7 @@
 //! Code that only some programs need.
 
 use std::{
-    ptr,
+    hint, ptr,
     sync::atomic::{AtomicPtr, Ordering::Relaxed},
 };
 
@@ -19,7 +19,8 @@ impl<T: Sync> OnDemand<T> {
     #[inline]
     pub(crate) fn enable(&self, functions: &'static T) {
         if self.0.load(Relaxed).is_null() {
-            self.0.store(ptr::from_ref(functions).cast_mut(), Relaxed);
+            // If the compiler saw that only one table is ever stored, it would call the functions directly, and link them.
+            self.0.store(ptr::from_ref(hint::black_box(functions)).cast_mut(), Relaxed);
         }
     }
 

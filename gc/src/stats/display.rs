@@ -1,4 +1,4 @@
-//! The summary that `Stats` prints.
+//! The summary that `Stats` prints. It is all `#[inline]`, so that only a program that prints it compiles it.
 
 use super::{SpaceStats, Stats};
 use crate::{
@@ -8,6 +8,7 @@ use crate::{
 use std::fmt;
 
 impl fmt::Display for Stats {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.write_totals(f)?;
         self.write_spaces(f)?;
@@ -17,6 +18,7 @@ impl fmt::Display for Stats {
 }
 
 impl Stats {
+    #[inline]
     fn write_totals(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let totals = [
             (self.bytes_allocated, "allocated"),
@@ -31,6 +33,7 @@ impl Stats {
         totals.into_iter().try_for_each(|(bytes, what)| writeln!(f, "{:>12} {what}", Bytes(bytes)))
     }
 
+    #[inline]
     fn write_spaces(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "\n{:12}{:>12}{:>12}{:>12}", "space", "live", "mapped", "owned")?;
         for (name, space) in [("young", self.young), ("old", self.old), ("large", self.large)] {
@@ -45,6 +48,7 @@ impl Stats {
         Ok(())
     }
 
+    #[inline]
     fn write_pauses(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let heads = ["count", "total", "median", "99%", "longest"].map(|head| format!("{head:>10}"));
         writeln!(f, "\n{:12}{}  causes", "collections", heads.concat())?;
@@ -59,6 +63,7 @@ impl Stats {
         Ok(())
     }
 
+    #[inline]
     fn write_time(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let share = |scanned: &u64| format!("{:.0}%", *scanned as f64 * 100.0 / self.objects_scanned.max(1) as f64);
         let shares: Vec<_> = self.objects_scanned_by_worker.iter().map(share).collect();

@@ -14,9 +14,11 @@ use crate::{
     platform::{
         Address,
         fallible::{Refused, TryPush, try_collect},
+        hash::AddressMap,
+        sort,
     },
 };
-use std::{collections::HashMap, mem, ops::Range};
+use std::{mem, ops::Range};
 
 /// Leaves each bridge's components in its queue and its cells, after marking.
 pub(super) fn report(_: &World<'_>, cells: &DiscoveredList, awaiting: &Awaiting) {
@@ -31,7 +33,7 @@ pub(super) fn report(_: &World<'_>, cells: &DiscoveredList, awaiting: &Awaiting)
     };
     cells.iter().for_each(forget);
     let Ok(mut cells) = try_collect(cells.iter()) else { return };
-    cells.sort_unstable_by_key(|cell| (cell.table(), cell.holder()));
+    sort::by_key(&mut cells, |cell| (cell.table(), cell.holder()));
     for cells in cells.chunk_by(|first, second| first.table() == second.table()) {
         match search(cells, awaiting) {
             Ok(components) => set_components(cells[0], components),
@@ -43,7 +45,7 @@ pub(super) fn report(_: &World<'_>, cells: &DiscoveredList, awaiting: &Awaiting)
 fn search(cells: &[WeakRef<'_>], awaiting: &Awaiting) -> Result<Vec<Vec<usize>>, Refused> {
     let keyed = || cells.iter().filter_map(|&cell| Some((cell.key()?, cell)));
     let unreached = || keyed().filter(|&(key, _)| !Bitmap::Marks.contains(key));
-    let (mut bridged, states, open, junctions, components) = <(HashMap<_, _>, _, _, _, _)>::default();
+    let (mut bridged, states, open, junctions, components) = <(AddressMap<_, _>, _, _, _, _)>::default();
     bridged.try_reserve(unreached().count())?;
     bridged.extend(unreached());
     let mut search = Search { awaiting, bridged, states, open, junctions, components };
@@ -105,8 +107,8 @@ enum State {
 
 struct Search<'a> {
     awaiting: &'a Awaiting,
-    bridged: HashMap<Object, WeakRef<'a>>,
-    states: HashMap<Object, State>,
+    bridged: AddressMap<Object, WeakRef<'a>>,
+    states: AddressMap<Object, State>,
     /// The objects whose components are not finished, each with what its finished targets lead to.
     open: Vec<(Object, Vec<Beyond>)>,
     junctions: Vec<Junction>,
@@ -166,7 +168,7 @@ impl Search<'_> {
 
     fn finish_component(&mut self, first: usize) -> Result<(), Refused> {
         let mut ways = try_collect(self.open[first..].iter().flat_map(|(_, ways)| ways).copied())?;
-        ways.sort_unstable();
+        sort::by_key(&mut ways, |&way| way);
         ways.dedup();
         let cells = try_collect(self.open[first..].iter().filter_map(|(object, _)| self.bridged.get(object)).copied())?;
         let beyond = if !cells.is_empty() {
@@ -201,7 +203,7 @@ impl Search<'_> {
                 }
             }
         }
-        targets.sort_unstable();
+        sort::by_key(&mut targets, |&target| target);
         targets.dedup();
         Ok(targets)
     }

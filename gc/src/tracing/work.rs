@@ -359,7 +359,6 @@ impl WorkList {
     }
 
     /// Takes as much of the next array slice as is scanned in one go.
-    #[inline(never)]
     pub(super) fn pop_piece(&mut self) -> Option<ArraySlice> {
         let slice = self.slices.last_mut()?;
         let len = slice.piece_len();

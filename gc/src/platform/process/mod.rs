@@ -19,6 +19,9 @@ mod memory;
 pub(crate) use descriptors::DescriptorGauge;
 pub(crate) use memory::MemoryGauge;
 
+/// Whether a gauge may ever read anything.
+pub(crate) const HAS_GAUGES: bool = !cfg!(target_family = "wasm");
+
 /// How much of something is in use, and how much may be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Quota {

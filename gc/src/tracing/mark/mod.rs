@@ -18,7 +18,9 @@ use super::{
 };
 use crate::{
     memory::{Bitmap, Block, BlockKind},
-    object::{Elements, Header, MAX_SMALL_BYTES, Object, Role, Scan, Slot, TypeInfo, Visitor, WeakRef, WeakTable},
+    object::{
+        Elements, Header, MAX_SMALL_BYTES, Object, Role, Scan, Slot, TypeInfo, Visitor, WeakRef, WeakSlot, WeakTable,
+    },
     platform::{Address, LINE_BYTES, fallible::TryPush, outlined::Outlined},
     sizing::Marked,
 };
@@ -152,7 +154,7 @@ impl Reachability for Marker {
 
     fn keep(&mut self, cell: WeakRef<'_>) {
         self.findings.holder = cell.holder().address();
-        cell.keep(self);
+        with_marking!(self, |marking| cell.keep(marking));
     }
 
     fn discard(&mut self, entry: Object, table: &mut WeakTable) {
@@ -364,6 +366,10 @@ unsafe impl Visitor for Marker {
         } else {
             self.discovered.cells.push(cell);
         }
+    }
+
+    fn visit_entry(&mut self, slot: &WeakSlot) {
+        with_marking!(self, |marking| slot.keep(marking));
     }
 
     fn note_weak_table(&mut self, table: Object) {

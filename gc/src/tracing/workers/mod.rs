@@ -231,8 +231,8 @@ impl Workers {
     }
 
     fn count_scanned<W: Worker + Hire>(&mut self, team: &mut Team<W>) {
-        for (total, worker) in self.scanned.iter_mut().zip(team.iter_mut()) {
-            *total += worker.take_scanned() as u64;
+        for (index, total) in self.scanned.iter_mut().enumerate().take(team.len()) {
+            *total += team.member(index).take_scanned() as u64;
         }
     }
 }
