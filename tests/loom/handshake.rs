@@ -122,6 +122,29 @@ fn a_worker_enters_at_a_site_that_owes_a_wait() {
 }
 
 #[test]
+fn a_worker_that_follows_a_leader_of_its_site_enters_when_that_gives_up_or_is_replaced() {
+    fn waits_for_two(heap: &Heap, second: fn(&Heap)) {
+        waits_inside_for(heap, collects_on_entry);
+        visit(heap, |_, _| {
+            let (first_heap, second_heap) = (Arc::clone(heap), Arc::clone(heap));
+            let first = thread::spawn(move || collects_on_entry(&first_heap));
+            thread::spawn(move || second(&second_heap)).join().unwrap();
+            first.join().unwrap();
+        });
+    }
+
+    /// It has been refused before, and so takes the lead from any other.
+    fn takes_over(heap: &Heap) {
+        visit(heap, |ticket, _| {
+            _ = try_to_collect(heap, StopRequest { is_entering: true, ..request(ticket, 1) }, || ())
+        });
+    }
+
+    run(3, &[|heap| waits_for_two(heap, collects_on_entry)]);
+    run(3, &[|heap| waits_for_two(heap, takes_over)]);
+}
+
+#[test]
 fn a_thread_that_gives_up_lets_nobody_into_a_pause() {
     run(5, &[collects_on_entry, collects_on_entry]);
     run(2, &[collects_on_entry, collects_on_entry, collects]);

@@ -2,6 +2,7 @@
 
 use std::{
     sync::{
+        Mutex,
         atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
         mpsc,
     },
@@ -44,6 +45,10 @@ impl Server {
 
     /// Has three clients send one request after another, until the heap has collected a few times or has grown too big.
     fn collects_under(&self, request: impl Fn() + Sync) {
+        self.collects_so_often_under(4, request);
+    }
+
+    fn collects_so_often_under(&self, times: u64, request: impl Fn() + Sync) {
         let stats = thread::scope(|scope| {
             for _ in 0..3 {
                 scope.spawn(|| {
@@ -54,14 +59,14 @@ impl Server {
             }
             loop {
                 let stats = self.heap.stats();
-                if stats.minor_collections >= 4 || stats.used_bytes > MOST_BYTES {
+                if stats.minor_collections >= times || stats.used_bytes > MOST_BYTES {
                     self.is_done.store(true, Relaxed);
                     break stats;
                 }
                 nap(1);
             }
         });
-        assert!(stats.minor_collections >= 4 && stats.used_bytes <= MOST_BYTES, "{stats}");
+        assert!(stats.minor_collections >= times && stats.used_bytes <= MOST_BYTES, "{stats}");
     }
 }
 
@@ -90,6 +95,25 @@ fn requests_arrive_whether_or_not_the_last_were_answered() {
     let parent = || server.heap.enter(|_| server.respond(|| on_new_thread(|| server.work())));
     thread::scope(|scope| {
         server.collects_under(|| {
+            scope.spawn(parent);
+            nap(10);
+        });
+    });
+}
+
+#[test]
+fn requests_arrive_faster_than_they_are_answered() {
+    let (server, turn) = (Server::new(), Mutex::new(()));
+    let worker = || {
+        server.work();
+        let _turn = turn.lock().unwrap();
+        // Once it has collected, the requests that have piled up may end at once.
+        nap(if server.is_done.load(Relaxed) { 0 } else { 2 });
+    };
+    let parent = || server.heap.enter(|_| server.respond(|| on_new_thread(worker)));
+    thread::scope(|scope| {
+        // All the requests that have waited for one collection must end before the next, and they are ever more.
+        server.collects_so_often_under(1, || {
             scope.spawn(parent);
             nap(10);
         });

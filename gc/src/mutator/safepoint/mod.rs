@@ -25,6 +25,7 @@
 //! once the leader's is the only running place, so no thread gets into a pause.
 
 mod patience;
+mod turn;
 
 use crate::platform::{
     clock::Stopwatch,
@@ -37,6 +38,7 @@ use std::{
     thread::{self, Thread},
     time::Duration,
 };
+use turn::{Progress, Turn};
 
 /// Work that a waiting thread can do for the leader.
 #[derive(Clone, Copy)]
@@ -203,7 +205,7 @@ impl<C: Clone> Handshake<C> {
         state.patience.note_safepoint(ticket, request.is_entering);
         // A leader that is replaced has not begun its pause, since this thread is running.
         match state.leader.replace(request) {
-            Some(_) => self.thread_stopped.notify_all(),
+            Some(_) => self.wake_all(),
             None => state.since_stopping = Stopwatch::start(),
         }
         self.is_stopping.store(true, Relaxed);
@@ -214,11 +216,15 @@ impl<C: Clone> Handshake<C> {
         let mut state = self.state.lock();
         let must_wait = |state: &mut State<C>| state.leader == Some(request) && state.count(Status::Running) > 1;
         if request.is_entering {
-            let wait = state.patience.wait(ticket, ticket);
+            let mut turn = Turn::first(state.patience.wait(ticket, ticket), state.progress(ticket));
             let goes_on = |state: &mut State<C>| must_wait(state) && !state.patience.excuses(ticket, ticket);
-            state = self.thread_stopped.wait_while_for(state, wait, goes_on);
+            loop {
+                state = self.thread_stopped.wait_while_for(state, turn.time, goes_on);
+                let Some(next) = turn.next(state.progress(ticket)).filter(|_| goes_on(&mut state)) else { break };
+                turn = next;
+            }
             if must_wait(&mut state) {
-                self.give_up(&mut state, (ticket, ticket), wait);
+                self.give_up(&mut state, (ticket, ticket), turn.time);
                 self.end_stop(state);
                 return Err(Refusal::GaveUp);
             }
@@ -304,6 +310,9 @@ impl<C: Clone> Handshake<C> {
         if is_entering {
             let goes_on = |state: &mut State<C>| is_held_up(state) && !state.patience.excuses(ticket, leader.ticket);
             state = self.resumed_or_task.wait_while_for(state, wait, goes_on);
+            // Such a leader gives up for both, if it must.
+            let follows = |state: &mut State<C>| !wait.is_zero() && goes_on(state) && state.follows(ticket, leader);
+            state = self.resumed_or_task.wait_while(state, follows);
             if let Some(leader) = state.leader.filter(|_| is_held_up(&state)) {
                 self.give_up(&mut state, (ticket, leader.ticket), wait);
                 self.set_status(&mut state, ticket, Status::Running);
@@ -325,15 +334,32 @@ impl<C: Clone> Handshake<C> {
 
     /// The thread with `ticket` has waited in vain for this long, for a stop that `leader` leads.
     fn give_up(&self, state: &mut State<C>, (ticket, leader): (Ticket, Ticket), wait: Duration) {
-        let running = (0..state.places.len()).filter(|&index| state.places[index].status == Status::Running);
-        if state.patience.note_failure((ticket, leader), wait, running.map(Ticket)) {
-            self.thread_stopped.notify_all();
-            self.resumed_or_task.notify_all();
+        if state.patience.note_failure((ticket, leader), wait, running(&state.places)) {
+            self.wake_all();
         }
+    }
+
+    fn wake_all(&self) {
+        self.thread_stopped.notify_all();
+        self.resumed_or_task.notify_all();
     }
 }
 
+fn running(places: &[Place]) -> impl Iterator<Item = Ticket> {
+    (0..places.len()).filter(|&index| places[index].status == Status::Running).map(Ticket)
+}
+
 impl<C> State<C> {
+    fn progress(&self, leader: Ticket) -> Option<Progress> {
+        self.patience.progress(leader, running(&self.places))
+    }
+
+    /// Whether an entering thread waits for as long as `leader` does, whose own wait ends.
+    fn follows(&self, ticket: Ticket, leader: StopRequest) -> bool {
+        let both_pay = self.patience.pays_for_site(ticket) && self.patience.pays_for_site(leader.ticket);
+        self.leader == Some(leader) && leader.is_entering && both_pay
+    }
+
     fn count(&self, status: Status) -> usize {
         self.places.iter().filter(|place| place.status == status).count()
     }

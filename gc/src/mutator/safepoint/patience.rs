@@ -14,7 +14,7 @@
 //!
 //! These rules only choose how long a wait is. Each one ends, so a wrong guess costs time and cannot deadlock.
 
-use super::Ticket;
+use super::{Ticket, turn::Progress};
 use crate::platform::clock::Stopwatch;
 use std::{any::type_name, mem, panic::Location, ptr, thread::ThreadId, time::Duration};
 
@@ -50,6 +50,7 @@ pub(super) struct Patience {
     /// One for each place.
     stays: Vec<Stay>,
     arrivals: u64,
+    departures: u64,
     /// The threads outside that owe a wait. It has room for as many as there are places.
     owing_threads: Vec<ThreadId>,
     owing_sites: Vec<Site>,
@@ -132,6 +133,7 @@ impl Patience {
     }
 
     pub(super) fn note_leaving(&mut self, Ticket(index): Ticket, thread: ThreadId) {
+        self.departures += 1;
         if mem::take(&mut self.stays[index].standing) != Standing::Late {
             return;
         }
@@ -192,6 +194,17 @@ impl Patience {
             None if self.defers(ticket, leader) => FIRST_WAIT,
             None => self.of_others.wait().min(LONGEST_WAIT),
         }
+    }
+
+    pub(super) fn pays_for_site(&self, Ticket(index): Ticket) -> bool {
+        self.stays[index].standing == Standing::Owing(Debtor::Site)
+    }
+
+    /// What an entering `leader` sees of those that are `running`, if its wait may be [drawn out](super::turn).
+    pub(super) fn progress(&self, leader: Ticket, running: impl Iterator<Item = Ticket>) -> Option<Progress> {
+        let is_older = |Ticket(index): &Ticket| self.stays[*index].number < self.stays[leader.0].number;
+        let older = || running.filter(is_older).count().try_into().unwrap_or(u32::MAX);
+        self.pays_for_site(leader).then(|| Progress { older: older(), ended: self.departures })
     }
 
     /// An entering thread has waited in vain for this long, and for the threads that are `running`. Returns whether
