@@ -8,7 +8,8 @@ use std::{env, fs, path::Path};
 
 const BOOK: &str = env!("CARGO_MANIFEST_DIR");
 
-/// The file, or its lines between `ANCHOR: name` and `ANCHOR_END: name`, without any such lines.
+/// The file, or its lines between `ANCHOR: name` and `ANCHOR_END: name`, without any such lines and without the
+/// indentation that all share.
 fn excerpt(source: &str) -> String {
     let (path, anchor) = source.split_once(':').map_or((source, None), |(path, anchor)| (path, Some(anchor)));
     let text =
@@ -18,7 +19,10 @@ fn excerpt(source: &str) -> String {
         Some(rest.split_once(&format!("// ANCHOR_END: {anchor}\n"))?.0.trim_end_matches(' '))
     });
     let lines = part.unwrap_or_else(|| panic!("there is no {source}")).lines();
-    lines.filter(|line| !line.trim_start().starts_with("// ANCHOR")).flat_map(|line| [line, "\n"]).collect()
+    let lines = lines.filter(|line| !line.trim_start().starts_with("// ANCHOR"));
+    let indents = lines.clone().filter(|line| !line.is_empty()).map(|line| line.len() - line.trim_start().len());
+    let indent = indents.min().unwrap_or(0);
+    lines.flat_map(|line| [line.get(indent..).unwrap_or(""), "\n"]).collect()
 }
 
 /// The page as it should be, and how many excerpts it has.
