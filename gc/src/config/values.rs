@@ -8,13 +8,13 @@ pub(super) fn size(value: &str) -> Option<usize> {
     Some(bytes.try_into().unwrap_or(usize::MAX))
 }
 
-/// A number with up to nine decimals. It is read as so many gigabytes, as std's parser of floats would add 17 KiB to
+/// A positive number with up to nine decimals. It is read as so many gigabytes, as std's parser of floats would add 17 KiB to
 /// every program.
 pub(super) fn number(value: &str) -> Option<f64> {
-    if value.bytes().any(|byte| b" _".contains(&byte)) || value.ends_with('e') {
-        return None;
-    }
-    let billionths = match parse_size::parse_size(format!("0{}G", value.strip_prefix('+').unwrap_or(value))) {
+    let value = value.strip_prefix('+').unwrap_or(value);
+    let (digits, exponent) = value.split_once('e').unwrap_or((value, "0"));
+    exponent.parse::<i16>().ok().filter(|_| is_bare_number(digits))?;
+    let billionths = match parse_size::parse_size(format!("0{value}G")) {
         Err(parse_size::Error::PosOverflow) => u64::MAX,
         result => result.ok()?,
     };
@@ -80,15 +80,18 @@ pub(super) fn minutes_slip(value: &str) -> Option<String> {
 
 /// Zero does not count, as it is the same in any unit.
 fn is_bare_number(value: &str) -> bool {
-    value.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'.')) && number(value).is_some_and(|number| number > 0.0)
+    let (whole, fraction) = value.split_once('.').unwrap_or((value, ""));
+    let digits = || whole.bytes().chain(fraction.bytes());
+    digits().all(|byte| byte.is_ascii_digit()) && digits().any(|digit| digit != b'0')
 }
 
 #[test]
 fn a_positive_number_is_what_std_reads() {
     let numbers = ["2", "2.", "02.50", "+1.5", "1.000000001", "1.1", "0.1", ".5", "15e-1", "1e3", "1e+3", "123456.789"];
     let others = ["", ".", "+", "1.2.3", "1 5", "1_5", "1.5k", "1.5x", "1b", "1i", "1e", "e1", "0x2", "--2"];
-    for text in numbers.into_iter().chain(others) {
-        assert_eq!(number(text).filter(|&number| number > 0.0), text.parse().ok(), "{text}");
+    let exponents = ["0e11", "e15", ".e11", "1e10-2", "2e+", "2e-", "21e++", "2e9+", "2e1e1"];
+    for text in [&numbers[..], &others, &exponents].concat() {
+        assert_eq!(number(text), text.parse().ok().filter(|&number| number > 0.0), "{text}");
     }
     assert!(number("1e300").is_some_and(|huge| huge > 1e10));
 }

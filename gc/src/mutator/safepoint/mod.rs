@@ -224,7 +224,7 @@ impl<C: Clone> Handshake<C> {
                 turn = next;
             }
             if must_wait(&mut state) {
-                self.give_up(&mut state, (ticket, ticket), turn.time);
+                self.give_up(&mut state, (ticket, ticket), turn.in_vain);
                 self.end_stop(state);
                 return Err(Refusal::GaveUp);
             }

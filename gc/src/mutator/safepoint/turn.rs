@@ -10,6 +10,9 @@ use std::time::Duration;
 /// that stays for long.
 const TIME_PER_STAY: Duration = Duration::from_millis(32);
 
+/// The limit however many they are. The turns up to it take about a second.
+const LONGEST_TURN: Duration = Duration::from_millis(500);
+
 /// What a leader sees of the others.
 #[derive(Clone, Copy)]
 pub(super) struct Progress {
@@ -22,23 +25,29 @@ pub(super) struct Progress {
 #[derive(Clone, Copy)]
 pub(super) struct Turn {
     pub(super) time: Duration,
+    /// This turn, and those before it since an older stay last ended.
+    pub(super) in_vain: Duration,
     /// At its start, with the fewest older stays so far. It is `None` for a thread that takes only one turn.
     before: Option<Progress>,
 }
 
 impl Turn {
     pub(super) fn first(time: Duration, now: Option<Progress>) -> Self {
-        Self { time, before: now.filter(|_| !time.is_zero()) }
+        Self { time, in_vain: time, before: now.filter(|_| !time.is_zero()) }
     }
 
     /// The turn that follows this one, if any.
     pub(super) fn next(self, now: Option<Progress>) -> Option<Self> {
         let (before, now) = self.before.zip(now)?;
         let older = now.older.min(before.older);
-        let is_short = self.time < TIME_PER_STAY.saturating_mul(older);
-        let time = if is_short { self.time * 2 } else { self.time };
-        (older < before.older || (is_short && now.ended != before.ended))
-            .then_some(Self { time, before: Some(Progress { older, ..now }) })
+        let is_short = self.time < TIME_PER_STAY.saturating_mul(older).min(LONGEST_TURN);
+        let time = if is_short { (self.time * 2).min(LONGEST_TURN) } else { self.time };
+        let in_vain = if older < before.older { time } else { self.in_vain + time };
+        (older < before.older || (is_short && now.ended != before.ended)).then_some(Self {
+            time,
+            in_vain,
+            before: Some(Progress { older, ..now }),
+        })
     }
 }
 
@@ -61,5 +70,14 @@ mod tests {
         assert_eq!(turns(|_| 4, |count| count), [16, 32, 64, 128]);
         assert_eq!(turns(|count| 4 + count % 2, |count| count), [16, 32, 64, 128]);
         assert_eq!(turns(|count| 4u32.saturating_sub(count), |count| count), [16, 32, 64, 64, 64]);
+        assert_eq!(turns(|_| 10_000, |count| count), [16, 32, 64, 128, 256, 500]);
+    }
+
+    #[test]
+    fn only_the_turns_since_an_older_stay_ended_are_in_vain() {
+        let progress = |older, ended| Some(Progress { older, ended });
+        let second = Turn::first(Duration::from_millis(2), progress(9, 0)).next(progress(9, 1)).unwrap();
+        let third = second.next(progress(8, 2)).unwrap();
+        assert_eq!([second, third].map(|turn| turn.in_vain.as_millis()), [2 + 4, 8]);
     }
 }

@@ -1,6 +1,6 @@
 //! What the whole process uses, and what it may use.
 //!
-//! Only [`MemoryGauge::new`] allocates. A gauge reads `None` where the system does not tell.
+//! Only making a gauge, or reading the cgroup's limits, allocates. A gauge reads `None` where the system does not tell.
 
 #[cfg(all(any(target_os = "linux", target_os = "android"), not(miri)))]
 pub(super) mod cgroup;

@@ -47,12 +47,13 @@ impl Cores {
         }
     }
 
-    /// An empty set was not read, and so limits nothing.
+    /// An empty set was not read, and so stands for all the cores that are online.
     #[inline(never)]
     fn count(&self) -> usize {
         // SAFETY: it only reads the set.
         match unsafe { CPU_COUNT(&self.0) } {
-            0 => usize::MAX,
+            // SAFETY: `sysconf` has no preconditions.
+            0 => unsafe { libc::sysconf(libc::_SC_NPROCESSORS_ONLN) }.max(1) as usize,
             count => count as usize,
         }
     }

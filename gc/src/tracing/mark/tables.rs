@@ -6,7 +6,6 @@ use super::Marker;
 use crate::{
     memory::Bitmap,
     object::{Object, Visitor, WeakTable},
-    platform::sort,
 };
 
 impl Marker {
@@ -25,7 +24,7 @@ impl Marker {
     pub(in crate::tracing) unsafe fn shrink_weak_tables(&mut self, mut fuel: usize) -> bool {
         // A table that was scanned twice would take its second turn for a cycle in which it was not used.
         if self.weak_tables.len() > self.sorted_tables {
-            sort::by_key(&mut self.weak_tables, |&table| table);
+            self.weak_tables.sort_unstable();
             self.weak_tables.dedup();
         }
         while fuel > 0
