@@ -66,11 +66,16 @@ impl Schedule {
             return None;
         }
         let stopwatch = Stopwatch::start();
-        let (reading, cost) = (read(), stopwatch.elapsed());
+        let reading = read();
+        self.plan_next(clock, stopwatch.elapsed());
+        reading
+    }
+
+    #[inline(never)]
+    fn plan_next(&mut self, clock: &Stopwatch, cost: Duration) {
         // The limit on the wait keeps two slow readings from blinding the heap.
         let wait = (self.cost.min(cost) * PROBE_COST_SHARE).clamp(self.interval, 4 * self.interval);
         (self.next, self.cost) = (clock.elapsed() + wait, cost);
-        reading
     }
 }
 

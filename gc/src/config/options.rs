@@ -4,7 +4,9 @@ use super::{
     Compaction, ConfigError, Setting, Stress,
     check::{GROWTH_FACTOR, MAX_HEAP, MAX_PAUSE, NURSERY, WORKERS, is_growth_factor},
     tunables::{MIN_BARE_NURSERY_BYTES, MIN_MAX_HEAP_BYTES},
-    values::{comma_slip, minutes_slip, number, or_auto, or_none, size, size_slip, switch, time, time_slip},
+    values::{
+        comma_slip, minutes_slip, number, or_auto, or_none, size, size_slip, split_once, switch, time, time_slip,
+    },
 };
 use std::{fmt, hint, mem};
 
@@ -169,7 +171,7 @@ fn split_at_sign(text: &str) -> Option<(&str, &str)> {
 }
 
 fn parse_item(item: &str) -> Result<Setting, ConfigError> {
-    let after_a_space = || item.split_once(' ').filter(|(name, _)| find(name).is_some() && find(item).is_none());
+    let after_a_space = || split_once(item, ' ').filter(|(name, _)| find(name).is_some() && find(item).is_none());
     let parts = split_at_sign(item).or_else(after_a_space);
     let (name, value) = parts.map_or((item, None), |(name, value)| (name.trim_ascii(), Some(value.trim_ascii())));
     let syntax = find(name).ok_or_else(|| ConfigError::new(format_args!("there is no option `{name}`")))?;

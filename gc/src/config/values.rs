@@ -12,7 +12,7 @@ pub(super) fn size(value: &str) -> Option<usize> {
 /// every program.
 pub(super) fn number(value: &str) -> Option<f64> {
     let value = value.strip_prefix('+').unwrap_or(value);
-    let (digits, exponent) = value.split_once('e').unwrap_or((value, "0"));
+    let (digits, exponent) = split_once(value, 'e').unwrap_or((value, "0"));
     exponent.parse::<i16>().ok().filter(|_| is_bare_number(digits))?;
     let billionths = match parse_size::parse_size(format!("0{value}G")) {
         Err(parse_size::Error::PosOverflow) => u64::MAX,
@@ -78,9 +78,14 @@ pub(super) fn minutes_slip(value: &str) -> Option<String> {
     Some(format!("did you mean `{number}ms`? For minutes, write `{number}min`"))
 }
 
+#[inline(never)]
+pub(super) fn split_once(text: &str, mark: char) -> Option<(&str, &str)> {
+    text.split_once(mark)
+}
+
 /// Zero does not count, as it is the same in any unit.
 fn is_bare_number(value: &str) -> bool {
-    let (whole, fraction) = value.split_once('.').unwrap_or((value, ""));
+    let (whole, fraction) = split_once(value, '.').unwrap_or((value, ""));
     let digits = || whole.bytes().chain(fraction.bytes());
     digits().all(|byte| byte.is_ascii_digit()) && digits().any(|digit| digit != b'0')
 }

@@ -90,7 +90,7 @@ impl Bitmap {
 
     #[inline(never)]
     pub(crate) fn is_empty(self, block: Block) -> bool {
-        self.words(block).iter().all(|word| word.load(Relaxed) == 0)
+        self.words_in_a_loop(block).iter().all(|word| word.load(Relaxed) == 0)
     }
 
     #[inline(never)]

@@ -143,6 +143,7 @@ impl FreeExtents {
         Some(self.take_from(extent, most))
     }
 
+    #[inline(never)]
     fn take_from(&mut self, extent: Extent, most: usize) -> Extent {
         self.remove(extent);
         let (taken, rest) = extent.split_at(most.min(extent.bytes()));

@@ -64,6 +64,7 @@ fn locate(card: Card) -> (Card, usize) {
     (card.first_of_run(PAGE_CARDS), card.start().0 / CARD_BYTES % PAGE_CARDS)
 }
 
+#[inline(never)]
 fn head_or_new(pages: &mut CardMap<Vec<Link>>, card: Card) -> Result<&mut Link, Refused> {
     let (page, index) = locate(card);
     if !pages.contains_key(&page) {

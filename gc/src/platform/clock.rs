@@ -10,6 +10,7 @@ pub(crate) const HAS_CLOCK: bool = !cfg!(all(target_family = "wasm", target_os =
 pub(crate) struct Stopwatch(Option<Instant>);
 
 impl Stopwatch {
+    #[inline(never)]
     pub(crate) fn start() -> Self {
         Self(HAS_CLOCK.then(Instant::now))
     }

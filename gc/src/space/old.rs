@@ -93,6 +93,7 @@ impl OldSpace {
     }
 
     /// Closes every block, until the next sweep or until it is opened again.
+    #[inline(never)]
     pub(crate) fn close_all(&mut self) {
         self.allocators.clear();
         self.recyclable.clear();

@@ -114,6 +114,7 @@ impl Spaces {
     ///
     /// # Safety
     /// No dead object in them is dropped after the next [`Spaces::free_vacated`], or after a pass has filled a hole.
+    #[inline(never)]
     pub(crate) unsafe fn sweep(&mut self, count: usize) -> bool {
         let Self { store, old, large, vacated, .. } = self;
         !(0..count).all(|_| large.sweep_one(vacated) || old.sweep_one(store, vacated))

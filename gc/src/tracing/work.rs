@@ -91,6 +91,7 @@ impl Edge {
 }
 
 /// The old objects that started on a dirty card when the collection began.
+#[derive(Clone, Copy)]
 pub(super) struct CardObjects {
     card: Address,
     /// One bit for each word of the card.
@@ -213,11 +214,15 @@ impl<T> Stack<T> {
     pub(super) fn len(&self) -> usize {
         self.items.len()
     }
+}
 
+impl<T: Clone> Stack<T> {
     /// Moves half of the items to `part`, which is empty.
     fn give_half(&mut self, part: &mut Self) -> Option<()> {
-        part.items.try_reserve(self.len().div_ceil(2)).ok()?;
-        part.items.extend(self.items.drain(self.len() / 2..));
+        let kept = self.len() / 2;
+        part.items.try_reserve(self.len() - kept).ok()?;
+        part.items.extend_from_slice(&self.items[kept..]);
+        self.items.truncate(kept);
         Some(())
     }
 
@@ -244,7 +249,9 @@ impl<T> Stack<T> {
         part.items.extend(self.items.drain(..count));
         Some(())
     }
+}
 
+impl<T> Stack<T> {
     /// Takes the items of `part`. This stack is empty, and ends up with no less room than it had.
     fn take_over(&mut self, mut part: Self) {
         if part.len() <= self.items.capacity() { self.items.append(&mut part.items) } else { *self = part }

@@ -56,6 +56,7 @@ impl Destructors {
         self.objects.storage().extend(objects);
     }
 
+    #[inline(never)]
     fn take_from_all(&mut self, world: &World<'_>) {
         for log in world.destructor_logs() {
             self.take_from(log);

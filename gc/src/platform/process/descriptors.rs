@@ -34,6 +34,7 @@ impl DescriptorGauge {
         Self { last: None, reuses: 0 }
     }
 
+    #[inline(never)]
     pub(crate) fn read(&mut self) -> Option<Quota> {
         self.reuses += 1;
         let is_outdated = |count: Count| count.sentinels.into_iter().flatten().any(is_open);

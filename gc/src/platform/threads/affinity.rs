@@ -16,6 +16,7 @@ struct Cores(cpu_set_t);
 impl Cores {
     /// Zero stands for the calling thread. The set is empty if the thread has ended, or if the
     /// machine has more cores than a set can hold.
+    #[inline(never)]
     fn of_thread(thread: pid_t) -> Self {
         // SAFETY: a set is plain bits, and the call writes no more than its size.
         unsafe {

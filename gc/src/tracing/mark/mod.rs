@@ -66,6 +66,11 @@ macro_rules! with_marking {
 }
 
 impl Marker {
+    #[inline(never)]
+    fn new() -> Self {
+        Self::default()
+    }
+
     /// Lists an object that this worker has marked.
     #[inline(always)]
     fn push(&mut self, object: Object) {
@@ -108,7 +113,9 @@ impl Marker {
 
 impl Hire for Marker {
     fn hire(&self) -> Self {
-        Self { is_in_slices: self.is_in_slices, is_refresh: self.is_refresh, ..Self::default() }
+        let mut other = Self::new();
+        (other.is_in_slices, other.is_refresh) = (self.is_in_slices, self.is_refresh);
+        other
     }
 }
 

@@ -27,9 +27,8 @@ pub(crate) struct MarkPass {
 
 impl MarkPass {
     pub(crate) fn new() -> Self {
-        let leader = Marker { work: Outlined::new(WorkList::with_room()), ..Marker::default() };
         Self {
-            team: Outlined::new(Team::new(leader)),
+            team: team_with(WorkList::with_room()),
             references: References::default(),
             has_unscanned_roots: false,
             roots: 0,
@@ -175,8 +174,15 @@ impl MarkPass {
         }
         self.has_unscanned_roots = false;
         self.team.leader.discovered.cells.clear();
-        let mut work = mem::take(&mut self.team.leader.work);
+        let mut work = mem::take(&mut *self.team.leader.work);
         work.reset();
-        self.team = Outlined::new(Team::new(Marker { work, ..Marker::default() }));
+        self.team = team_with(work);
     }
+}
+
+#[inline(never)]
+fn team_with(work: WorkList) -> Outlined<Team<Marker>> {
+    let mut team = Outlined::new(Team::new(Marker::new()));
+    *team.leader.work = work;
+    team
 }
