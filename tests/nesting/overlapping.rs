@@ -103,19 +103,22 @@ fn requests_arrive_whether_or_not_the_last_were_answered() {
 
 #[test]
 fn requests_arrive_faster_than_they_are_answered() {
-    let (server, turn) = (Server::new(), Mutex::new(()));
+    let (server, turn, served, sent) = (Server::new(), Mutex::new(()), AtomicUsize::new(0), AtomicUsize::new(0));
     let worker = || {
         server.work();
         let _turn = turn.lock().unwrap();
         // Once it has collected, the requests that have piled up may end at once.
         nap(if server.is_done.load(Relaxed) { 0 } else { 2 });
+        served.fetch_add(1, Relaxed);
     };
     let parent = || server.heap.enter(|_| server.respond(|| on_new_thread(worker)));
+    // A request has five workers, so three come for each that is answered, however fast the machine is.
+    let is_due = |sent| (sent < 3 + served.load(Relaxed) * 3 / 5).then_some(sent + 1);
     thread::scope(|scope| {
         // All the requests that have waited for one collection must end before the next, and they are ever more.
-        server.collects_so_often_under(1, || {
-            scope.spawn(parent);
-            nap(10);
+        server.collects_so_often_under(1, || match sent.try_update(Relaxed, Relaxed, is_due) {
+            Ok(_) => _ = scope.spawn(parent),
+            Err(_) => nap(1),
         });
     });
 }

@@ -6,6 +6,10 @@
 
 use std::time::Duration;
 
+/// The least first turn, for each older stay. The more there are, the longer the system may leave them all waiting, and
+/// the more a failed attempt costs. Less gives up sooner when the thread is a worker that they need.
+const QUIET_PER_STAY: Duration = Duration::from_millis(2);
+
 /// The limit on a turn, for each older stay. More lets each parent have more work left. Less gives up sooner on one
 /// that stays for long.
 const TIME_PER_STAY: Duration = Duration::from_millis(32);
@@ -33,7 +37,10 @@ pub(super) struct Turn {
 
 impl Turn {
     pub(super) fn first(time: Duration, now: Option<Progress>) -> Self {
-        Self { time, in_vain: time, before: now.filter(|_| !time.is_zero()) }
+        let before = now.filter(|_| !time.is_zero());
+        let time =
+            time.max(before.map_or(Duration::ZERO, |now| QUIET_PER_STAY.saturating_mul(now.older).min(LONGEST_TURN)));
+        Self { time, in_vain: time, before }
     }
 
     /// The turn that follows this one, if any.
@@ -70,14 +77,15 @@ mod tests {
         assert_eq!(turns(|_| 4, |count| count), [16, 32, 64, 128]);
         assert_eq!(turns(|count| 4 + count % 2, |count| count), [16, 32, 64, 128]);
         assert_eq!(turns(|count| 4u32.saturating_sub(count), |count| count), [16, 32, 64, 64, 64]);
-        assert_eq!(turns(|_| 10_000, |count| count), [16, 32, 64, 128, 256, 500]);
+        assert_eq!(turns(|_| 50, |count| count), [100, 200, 400, 500]);
+        assert_eq!(turns(|_| 10_000, |count| count), [500]);
     }
 
     #[test]
     fn only_the_turns_since_an_older_stay_ended_are_in_vain() {
         let progress = |older, ended| Some(Progress { older, ended });
-        let second = Turn::first(Duration::from_millis(2), progress(9, 0)).next(progress(9, 1)).unwrap();
+        let second = Turn::first(Duration::from_millis(20), progress(9, 0)).next(progress(9, 1)).unwrap();
         let third = second.next(progress(8, 2)).unwrap();
-        assert_eq!([second, third].map(|turn| turn.in_vain.as_millis()), [2 + 4, 8]);
+        assert_eq!([second, third].map(|turn| turn.in_vain.as_millis()), [20 + 40, 80]);
     }
 }
