@@ -157,6 +157,9 @@ impl<const CHAIN: usize> Extend<Block> for List<CHAIN> {
 
 impl<const CHAIN: usize> Drop for List<CHAIN> {
     fn drop(&mut self) {
-        self.clear();
+        // Most are empty by now, and each pause drops many.
+        if !self.is_empty() {
+            self.clear();
+        }
     }
 }

@@ -39,7 +39,7 @@ fn merge<T>(all: &mut Vec<T>, other: &mut Vec<T>) -> bool {
     if all.len() < other.len() {
         mem::swap(all, other);
     }
-    all.try_append(other).is_err()
+    !other.is_empty() && all.try_append(other).is_err()
 }
 
 impl Findings {

@@ -159,6 +159,7 @@ impl Reachability for Marker {
         outlives_marking(object).then_some(object)
     }
 
+    #[inline]
     fn keep(&mut self, cell: WeakRef<'_>) {
         self.findings.holder = cell.holder().address();
         with_marking!(self, |marking| cell.keep(marking));
