@@ -257,6 +257,7 @@ fn stress_collects_at_every_safepoint() {
 }
 
 #[test]
+#[cfg_attr(target_family = "wasm", ignore = "it needs worker threads")]
 fn force_parallel_shares_a_tiny_collection() {
     exact_heap("force-parallel").enter(|mc| {
         let _tree = mc.root(Node::tree(mc, 3));

@@ -163,6 +163,7 @@ fn check_tangle<'gc>(first: Gc<'gc, Node<'gc>>) {
 }
 
 #[test]
+#[cfg_attr(target_family = "wasm", ignore = "it needs worker threads")]
 fn each_object_of_a_tangle_is_copied_once_however_the_work_is_shared() {
     for (options, parallel) in [("workers=1", 0), ("workers=3", 2), ("workers=4, force-parallel", 2)] {
         let attempt = |mc: &mut Mutator| {

@@ -39,6 +39,7 @@ fn auto_leaves_holes_that_promotion_will_fill() {
 }
 
 #[test]
+#[cfg_attr(target_family = "wasm", ignore = "it needs worker threads")]
 fn it_runs_in_parallel_and_borrows_little() {
     let attempt = |mc: &mut Mutator| {
         let list = old_list(mc, BUILT);

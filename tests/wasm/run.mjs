@@ -84,9 +84,10 @@ const bare = {
     },
 };
 
-/** What a failed test lacked, by the message of `support/platform.rs` or of `thread::spawn`. */
-function lack(output) {
-    return output.includes("failed to spawn thread") ? "threads" : output.match(/^this target has no (\w+)$/m)?.[1];
+/** Why a test did not finish, by its attribute, or the message of `support/platform.rs` or of `thread::spawn`. */
+function excuse(output) {
+    const lack = output.includes("failed to spawn thread") ? "threads" : output.match(/^this target has no (\w+)$/m)?.[1];
+    return lack ? `skipped at its first use of ${lack}` : output.match(/ \.\.\. (ignored, .+)$/m)?.[1];
 }
 
 const usesWasi = WebAssembly.Module.imports(module).some((item) => item.module.startsWith("wasi"));
@@ -97,9 +98,9 @@ for (const name of suite.names().filter((name) => name.includes(filter))) {
     if (!error) {
         passed += 1;
         console.log(`test ${name} ... ok`);
-    } else if (lack(output)) {
+    } else if (excuse(output)) {
         skipped += 1;
-        console.log(`test ${name} ... skipped at its first use of ${lack(output)}`);
+        console.log(`test ${name} ... ${excuse(output)}`);
     } else {
         failed += 1;
         console.log(`test ${name} ... FAILED\n${output}\n${error}\n`);
