@@ -43,6 +43,7 @@ fn a_cycle_through_each_kind_of_edge_is_refused() {
 }
 
 #[test]
+#[cfg_attr(target_family = "wasm", ignore = "an unoptimized build needs more than the 32 KiB of stack allowed there")]
 fn acyclic_data_is_written_in_full_with_its_shared_objects() {
     heap("").enter(|mc| {
         assert_eq!(serde_json::to_string(&ladder(mc, 2, 2)).unwrap(), "[[[],[]],[[],[]]]");
